@@ -74,7 +74,7 @@ def main() -> int:
     except OSError as error:
         sys.exit(f"Could not install here ({error}). Move the course to a folder you can write to.")
     if words == ["install"]:
-        return run("course_lib.admin.warm_up")
+        return run("course_cli.warm_up")
     if words[:1] == ["test"]:
         os.chdir(ROOT)
         tests = (
@@ -84,12 +84,14 @@ def main() -> int:
             "--maxprocesses=4",
             "--dist=worksteal",
             "-rfEs",
-            *words[1:],
+            "-m",
+            "slow" if "--slow" in words else "not slow",
+            *(word for word in words[1:] if word != "--slow"),
         )
-        return run("course_lib.admin.warm_up") or run(*tests)
+        return run("course_cli.warm_up") or run(*tests)
     if not words or words[0].startswith("-"):
         words.insert(0, "lab")
-    return run("course_lib.admin.cli", *words)
+    return run("course_cli.cli", *words)
 
 
 if __name__ == "__main__":

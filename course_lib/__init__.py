@@ -3,19 +3,19 @@
 import gymnasium
 
 from course_lib import pico, tracebacks, views
+from course_lib.calibration.result import Calibration, Measurements
 from course_lib.learning.evaluation import evaluate, replay, simulate_noisy_transfer
 from course_lib.learning.recipes import train_robust
 from course_lib.learning.table import QTable, choose_action_safe
 from course_lib.learning.training import train
 from course_lib.progress_bar import progress
+from course_lib.robot.flaws import FLAWS
+from course_lib.robot.kit import Kit
+from course_lib.robot.parameters import Event, Robot
 from course_lib.simulators.mujoco_twin import MujocoTwin
-from course_lib.worlds.calibration import Calibration, Measurements
 from course_lib.worlds.episode import Rewards
-from course_lib.worlds.flaws import FLAWS
 from course_lib.worlds.grid import GridWorld
-from course_lib.worlds.kit import Kit
 from course_lib.worlds.maze import Maze
-from course_lib.worlds.robots import Event, Robot
 from course_lib.worlds.twin import Twin
 from firmware.brain.controller import ACTIONS, BANDS, HEADINGS
 

@@ -9,6 +9,8 @@ import math
 import os
 import re
 import secrets
+import stat
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,24 +31,51 @@ def course_root() -> Path:
     return package / "course" if (package / "course").is_dir() else package.parent
 
 
-def write_atomically(path: PathLike, content: str | bytes) -> Path:
-    target = Path(path).expanduser()
+def write_atomically(path: PathLike, content: str | bytes, *, private: bool = False) -> Path:
+    """Writes through a link, and keeps a file's permissions. A `private` one is its owner's alone."""
+    named = Path(path).expanduser()
+    target = Path(os.path.realpath(named))
     if not target.parent.is_dir():
-        raise FileNotFoundError(f"The folder {target.parent} does not exist. Create it first.")
+        raise FileNotFoundError(f"The folder {named.parent} does not exist. Create it first.")
+    old = target.stat().st_mode if target.exists() else None
+    if old is not None and not (stat.S_ISREG(old) and old & 0o222):
+        what = "read-only" if stat.S_ISREG(old) else "a folder or a device"
+        raise PermissionError(f"Could not write {named}: it is {what}. Choose another name.")
     scratch = target.with_name(f".{secrets.token_hex(6)}.part")
     try:
+        scratch.touch(0o600 if private or old else 0o666)
         with scratch.open("wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
+        if old and not private:
+            scratch.chmod(stat.S_IMODE(old))
         scratch.replace(target)
     except OSError as error:
+        # Windows cannot replace a file that is open.
+        in_use = old and isinstance(error, PermissionError) and scratch.exists()
+        fix = "Close it in Excel, or wherever it is open, and try again" if in_use else None
         raise type(error)(
-            f"Could not write {target}: {error.strerror}. Choose another name or folder."
+            f"Could not write {named}: {error.strerror}. {fix or 'Choose another name or folder'}."
         ) from None
     finally:
         scratch.unlink(missing_ok=True)
-    return target
+    return named
+
+
+def save(path: PathLike, content: str, kind: str, load: Callable[[Path], object]) -> Path:
+    """Write a user's file. One that is there is replaced only if `load` opens it as this `kind`."""
+    target = Path(path).expanduser()
+    if target.is_file() and target.stat().st_size:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                load(target)
+        except ValueError:
+            raise FileExistsError(
+                f"{target} is already there, and does not open as a {kind}, so it was left alone. "
+                "Choose another name, or delete that file first."
+            ) from None
+    return write_atomically(target, content)
 
 
 def decode(data: bytes) -> str:

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from course_lib.admin import doctor
-from course_lib.admin.cli import main
-from course_lib.admin.course_copy import copy_lessons
+from course_cli import doctor
+from course_cli.cli import main
+from course_cli.course_copy import copy_lessons
 from tests.notebooks.running import ROOT
 from tests.pico.helpers import mpremote
 
@@ -15,7 +15,7 @@ SAMPLE = str(ROOT / "tests/samples/classic_pose.json")
 
 
 def test_virtual_pico_prints_its_port_and_takes_a_push(capsys):
-    command = [sys.executable, "-m", "course_lib.admin.cli", "virtual-pico"]
+    command = [sys.executable, "-m", "course_cli.cli", "virtual-pico"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             port = server.stdout.readline().strip()

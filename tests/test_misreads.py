@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from course_cli.cli import main
 from course_lib import (
     ACTIONS,
     Calibration,
@@ -19,7 +20,6 @@ from course_lib import (
     pico,
     train,
 )
-from course_lib.admin.cli import main
 from course_lib.pico.measuring import ask_number
 
 SAMPLES = Path(__file__).parent / "samples"

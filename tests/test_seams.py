@@ -16,7 +16,8 @@ from course_lib import (
     train,
     views,
 )
-from course_lib.worlds import flaws, motor_drivers, tasks, wiring
+from course_lib.robot import flaws, motor_drivers, wiring
+from course_lib.worlds import tasks
 from tests.pico.helpers import drives, motors_on
 
 

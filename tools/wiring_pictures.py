@@ -4,7 +4,7 @@ from pathlib import Path
 
 from course_lib.files import write_atomically
 from course_lib.lessons.wiring_diagram import show_divider, show_wiring
-from course_lib.worlds.wiring import PRESETS
+from course_lib.robot.wiring import PRESETS
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "images"
 

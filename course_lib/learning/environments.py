@@ -11,10 +11,10 @@ import numpy as np
 from gymnasium import spaces, wrappers
 
 from course_lib.engine import Function, link
+from course_lib.engine.rng import Rng, reseed, stream
 from course_lib.worlds import episode
 from course_lib.worlds.dynamics import Hooks
 from course_lib.worlds.encoding import Encoding
-from course_lib.worlds.rng import Rng, reseed, stream
 from course_lib.worlds.settings import Settings
 from course_lib.worlds.stepper import Stepper
 from course_lib.worlds.tasks import OUTCOMES

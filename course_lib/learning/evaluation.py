@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 
 from course_lib.arguments import probability, seed_of, whole
+from course_lib.engine.rng import TESTING
 from course_lib.learning.environments import EnvKernel, bind, is_stock, slice_size
 from course_lib.learning.policies import Chooser, Policy, tabulate
 from course_lib.learning.runs import STEP, Evaluation, Run, columns
 from course_lib.learning.table import QTable, as_table, entries_of, settings_in
+from course_lib.physics.arena import FRAME
 from course_lib.progress_bar import in_slices
-from course_lib.worlds.arena import FRAME
 from course_lib.worlds.dynamics import POOL
 from course_lib.worlds.episode import Sim, reset, step
 from course_lib.worlds.grid import GridWorld
-from course_lib.worlds.rng import TESTING
 from course_lib.worlds.tasks import OUTCOMES
 from course_lib.worlds.world import World
 

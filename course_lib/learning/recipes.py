@@ -12,9 +12,9 @@ from course_lib.learning.evaluation import evaluate
 from course_lib.learning.table import QTable
 from course_lib.learning.training import train
 from course_lib.progress_bar import progress
+from course_lib.robot.kit import Kit, as_kit
 from course_lib.worlds.dynamics import MazeLike
 from course_lib.worlds.episode import Rewards
-from course_lib.worlds.kit import Kit, as_kit
 from course_lib.worlds.twin import Twin
 
 VALIDATION_SEEDS = 2**40  # far from any seed that someone would test with

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from course_lib.display import Pictured
+from course_lib.robot.parameters import Event, Robot
 from course_lib.worlds.maze import Maze
-from course_lib.worlds.robots import Event, Robot
 
 # One row a decision, and a last row (action -1) for where the run ended.
 STEP = (

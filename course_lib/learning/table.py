@@ -14,8 +14,8 @@ from course_lib.arguments import number
 from course_lib.display import Pictured
 from course_lib.learning import table_file
 from course_lib.learning.environments import Spaces, spaces_of, world_of
+from course_lib.robot.kit import BURGERBOT, Kit
 from course_lib.worlds.encoding import Encoding, State
-from course_lib.worlds.kit import BURGERBOT, Kit
 from course_lib.worlds.maze import CLASSIC, Maze
 from course_lib.worlds.settings import ENCODING, Settings, defaults
 from firmware.brain.choosing import PREFERS_RIGHT, UNVISITED, too_close
@@ -107,7 +107,7 @@ class QTable(Pictured):
 
     def save(self, path: files.PathLike) -> None:
         check_table(self)
-        files.write_atomically(path, table_file.dump(self))
+        files.save(path, table_file.dump(self), "table", self.load)
 
     @classmethod
     def load(cls, path: files.PathLike, maze: Maze | str | None = None) -> QTable:

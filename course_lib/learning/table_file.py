@@ -11,7 +11,7 @@ from course_lib.files import check_version
 from course_lib.learning.classic_tables import parse_classic
 from course_lib.learning.environments import MAX_STATES, Spaces
 from course_lib.learning.table_rows import to_arrays
-from course_lib.worlds.kit import kit_of
+from course_lib.robot.kit import kit_of
 from course_lib.worlds.map_text import FIELDS
 from course_lib.worlds.maze import Maze
 from course_lib.worlds.settings import defaults

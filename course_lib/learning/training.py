@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from course_lib.arguments import function_of, number, probability, seed_of, unknown_argument, whole
+from course_lib.engine.rng import TRAINING, Rng, below, uniform
 from course_lib.learning.environments import bind, slice_size
 from course_lib.learning.table import QTable, as_table, settings_in
 from course_lib.progress_bar import in_slices
 from course_lib.worlds.dynamics import POOL
 from course_lib.worlds.episode import Sim, reset, step
-from course_lib.worlds.rng import TRAINING, Rng, below, uniform
 from course_lib.worlds.tasks import SUCCESS
 from course_lib.worlds.world import SETTINGS, World
 from firmware.brain.choosing import PREFERS_RIGHT

@@ -11,16 +11,16 @@ from functools import lru_cache
 import numpy as np
 
 from course_lib.arguments import one_of, seed_of
+from course_lib.calibration.fitting import arc_cm
+from course_lib.calibration.result import Calibration, Measurement, Measurements
 from course_lib.learning.evaluation import evaluate, replay
 from course_lib.learning.runs import Evaluation
 from course_lib.learning.table import QTable, as_table, check_table
 from course_lib.lessons.real_runs import USUAL, RealRun, watched
 from course_lib.pico import running, simulation
 from course_lib.pico.deploy import Pushed, push
-from course_lib.worlds.calibration import Calibration, Measurement, Measurements
-from course_lib.worlds.fitting import arc_cm
-from course_lib.worlds.flaws import FLOORS
-from course_lib.worlds.robots import Robot
+from course_lib.robot.flaws import FLOORS
+from course_lib.robot.parameters import Robot
 from course_lib.worlds.twin import Twin
 
 __all__ = ["PASS_MARK", "PRACTICE", "Mystery", "OverBudget", "plain_id"]

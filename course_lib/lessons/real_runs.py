@@ -10,18 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from course_lib.arguments import number, one_of, seed_of, whole
+from course_lib.calibration.fitting import DATA_SHEET
+from course_lib.calibration.result import Calibration
+from course_lib.calibration.simulated_person import TAPE_CM
 from course_lib.engine import Kernel, pack
 from course_lib.learning.runs import Run, columns
-from course_lib.worlds.arena import put_down
-from course_lib.worlds.calibration import Calibration
-from course_lib.worlds.fitting import DATA_SHEET
-from course_lib.worlds.flaws import FLAWS, FLOORS
-from course_lib.worlds.kit import Kit, as_kit
+from course_lib.physics.arena import put_down
+from course_lib.physics.body import Chassis, command
+from course_lib.physics.sonar import true_range
+from course_lib.robot.flaws import FLAWS, FLOORS
+from course_lib.robot.kit import Kit, as_kit
+from course_lib.robot.parameters import Robot
 from course_lib.worlds.maze import Maze
-from course_lib.worlds.measuring import TAPE_CM
-from course_lib.worlds.physics import Chassis, command
-from course_lib.worlds.robots import Robot
-from course_lib.worlds.sonar import true_range
 from firmware.brain.controller import EAST, FORWARD, HEADINGS, SILENT_CM, TURN_LEFT, TURN_RIGHT
 from firmware.brain.duty import CALIBRATION_DUTY, TURN_DUTY
 from firmware.brain.motion import SETTLE_MS

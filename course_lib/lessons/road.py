@@ -9,10 +9,10 @@ import gymnasium
 import numpy as np
 
 from course_lib.arguments import whole
+from course_lib.engine.rng import Rng, below, reseed, uniform
 from course_lib.worlds import episode
 from course_lib.worlds.dynamics import Dynamics
 from course_lib.worlds.episode import Rewards, Sim, conclude, reward_for
-from course_lib.worlds.rng import Rng, below, reseed, uniform
 from course_lib.worlds.settings import Settings
 from course_lib.worlds.world import World
 from firmware.brain.choosing import greedy

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from course_lib.arguments import number, one_of
+from course_lib.physics.arena import put_down
+from course_lib.robot.motor_drivers import DECAYS
+from course_lib.robot.parameters import Robot
 from course_lib.simulators.mujoco_body import MujocoBody, load_mujoco
-from course_lib.worlds.arena import put_down
-from course_lib.worlds.motor_drivers import DECAYS
-from course_lib.worlds.robots import Robot
 
 _FREE_CM_S, _STALL_N = 40.0, 5.0
 _LAG_MS = 80.0  # with the two figures above, this makes the 0.7 kg

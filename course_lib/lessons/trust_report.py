@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from course_lib.files import PathLike, write_atomically
+from course_lib import files
 from course_lib.html_pages import templates_of
 from course_lib.pico.logs import LoggedRun
 from course_lib.views import palette
@@ -127,6 +127,11 @@ class Report:
     def _repr_html_(self) -> str:
         return self._render("trust_report.html")
 
-    def save(self, path: PathLike) -> Path:
+    def save(self, path: files.PathLike) -> Path:
         """Write one HTML file that needs no other file, script or network."""
-        return write_atomically(path, self._render("trust_page.html"))
+        return files.save(path, self._render("trust_page.html"), "trust report", _check_is_report)
+
+
+def _check_is_report(path: Path) -> None:
+    if b'<meta name="generator" content="sim2real trust report' not in path.read_bytes()[:500]:
+        raise ValueError("This is not a trust report.")

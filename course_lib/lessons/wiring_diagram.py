@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from course_lib.arguments import one_of
+from course_lib.robot.kit import Kit
+from course_lib.robot.wiring import PRESETS, Wiring, driver_of, name_of, with_pins
 from course_lib.views.canvas import Picture
 from course_lib.views.palette import BLUE, FAINT, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED, mix
-from course_lib.worlds.kit import Kit
-from course_lib.worlds.wiring import PRESETS, Wiring, driver_of, name_of, with_pins
 
 __all__ = ["show_divider", "show_wiring"]
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import firmware
+from course_lib.calibration.result import Calibration
 from course_lib.learning.table import QTable, entries_of
-from course_lib.worlds.calibration import Calibration
-from course_lib.worlds.kit import MEASURED, Kit
+from course_lib.robot.kit import MEASURED, Kit
+from course_lib.robot.wiring import Wiring, schemes_of
 from course_lib.worlds.settings import controller_data
 from course_lib.worlds.tasks import TASKS
-from course_lib.worlds.wiring import Wiring, schemes_of
 
 FORMAT = 2
 TABLE = "q_table.json"

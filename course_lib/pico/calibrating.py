@@ -1,4 +1,4 @@
-"""`calibrate`: the routine of `worlds/routine.py` on a board, with a person or a gyro."""
+"""`calibrate`: the routine of `calibration/iterative.py` on a board, with a person or a gyro."""
 
 from __future__ import annotations
 
@@ -10,6 +10,9 @@ from typing import Any
 
 from course_lib import files
 from course_lib.arguments import number, one_of
+from course_lib.calibration import iterative as steps
+from course_lib.calibration.result import Calibration
+from course_lib.calibration.simulated_person import Trial, seen_alone
 from course_lib.display import LiveOutput
 from course_lib.pico import simulation, transport
 from course_lib.pico.discovery import Target, find
@@ -18,11 +21,8 @@ from course_lib.pico.measuring import ask_number, ask_person, instruction, perfo
 from course_lib.pico.running import kit_on, may_move
 from course_lib.pico.scripts import fill
 from course_lib.pico.turns import taking_turns
-from course_lib.worlds import routine as steps
-from course_lib.worlds.calibration import Calibration
-from course_lib.worlds.kit import kit_of
-from course_lib.worlds.measuring import Trial, seen_alone
-from course_lib.worlds.motor_drivers import DECAYS
+from course_lib.robot.kit import kit_of
+from course_lib.robot.motor_drivers import DECAYS
 from firmware.brain.alone import HOME_CM
 from firmware.brain.trials import LEG_CM, LOG_LENGTH, STAND, is_spin, is_straight, step_deg
 

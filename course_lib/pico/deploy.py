@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from course_lib.arguments import one_of
+from course_lib.calibration.result import Calibration
 from course_lib.files import PathLike
 from course_lib.learning.policies import Policy, tabulate
 from course_lib.learning.table import QTable, as_table
@@ -39,10 +40,9 @@ from course_lib.pico.scripts import (
 from course_lib.pico.transport import HAND_BACK, Exec, Put, SoftReset, Step
 from course_lib.pico.turns import taking_turns
 from course_lib.progress_bar import while_waiting
-from course_lib.worlds.calibration import Calibration
+from course_lib.robot.kit import Kit, as_kit
+from course_lib.robot.wiring import PRESETS, motor_pins
 from course_lib.worlds.encoding import Encoding
-from course_lib.worlds.kit import Kit, as_kit
-from course_lib.worlds.wiring import PRESETS, motor_pins
 
 PUSH_S = 180.0
 RELAYED_PUSH_S = 600.0  # a first push crosses the network and back hundreds of times

@@ -60,7 +60,8 @@ class Log(list[LoggedRun]):
     """Runs, oldest first."""
 
     def save(self, path: files.PathLike) -> None:
-        files.write_atomically(path, HEADER + "".join(line for run in self for line in _lines(run)))
+        text = HEADER + "".join(line for run in self for line in _lines(run))
+        files.save(path, text, "log", self.load)
 
     @classmethod
     def load(cls, path: files.PathLike) -> Log:

@@ -6,6 +6,9 @@ import json
 import math
 import sys
 
+from course_lib.calibration.iterative import STAY
+from course_lib.calibration.result import Measurements
+from course_lib.calibration.simulated_person import ROUTINE, Trial, as_measurements, rows_from
 from course_lib.files import THOUSANDS_OR_DECIMAL, PathLike, either_way
 from course_lib.pico import simulation, transport
 from course_lib.pico.discovery import Target, find
@@ -14,9 +17,6 @@ from course_lib.pico.running import kit_on, may_move, stopping_on_failure
 from course_lib.pico.scripts import fill
 from course_lib.pico.turns import taking_turns
 from course_lib.progress_bar import progress
-from course_lib.worlds.calibration import Measurements
-from course_lib.worlds.measuring import ROUTINE, Trial, as_measurements, rows_from
-from course_lib.worlds.routine import STAY
 from firmware.brain.trials import (
     APPROACH,
     CRAWL,

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from course_lib.calibration.result import Calibration
 from course_lib.pico.board_files import body_of
 from course_lib.pico.errors import PicoError
-from course_lib.worlds.calibration import Calibration
-from course_lib.worlds.kit import Kit, kit_of
-from course_lib.worlds.wiring import (
+from course_lib.robot.kit import Kit, kit_of
+from course_lib.robot.wiring import (
     NO_SENSORS,
     PRESETS,
     Wiring,

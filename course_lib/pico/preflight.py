@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from course_lib.arguments import one_of
+from course_lib.calibration.result import Calibration
 from course_lib.learning.table import QTable, as_table
-from course_lib.worlds.calibration import Calibration
-from course_lib.worlds.kit import Kit, as_kit
+from course_lib.robot.kit import Kit, as_kit
 from firmware.brain.controller import SAFE_CM
 from firmware.brain.duty import CALIBRATION_DUTY
 

@@ -13,6 +13,7 @@ import numpy as np
 from course_lib.arguments import number
 from course_lib.display import LiveOutput, picture_of, redrawing
 from course_lib.learning.runs import STEP, Run, columns
+from course_lib.physics.arena import FRAME
 from course_lib.pico import simulation, transport, turns
 from course_lib.pico.deploy import pushed_tables
 from course_lib.pico.discovery import Target, find
@@ -22,10 +23,9 @@ from course_lib.pico.scripts import FETCH_LOG, IS_VIRTUAL, LOWER_PINS, fill
 from course_lib.pico.transport import HAND_BACK, Exec
 from course_lib.pico.turns import taking_turns
 from course_lib.progress_bar import while_waiting
-from course_lib.worlds.arena import FRAME
-from course_lib.worlds.kit import BURGERBOT, Kit
+from course_lib.robot.kit import BURGERBOT, Kit
+from course_lib.robot.parameters import Event
 from course_lib.worlds.maze import CLASSIC, Maze
-from course_lib.worlds.robots import Event
 from course_lib.worlds.tasks import OUTCOMES, TASKS, verdict
 from firmware.brain.controller import ENDINGS
 from firmware.logbook import HEADER

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from course_lib.arguments import seed_of, whole
+from course_lib.calibration.result import Calibration
+from course_lib.engine.rng import TESTING
 from course_lib.learning.policies import Policy, tabulate
 from course_lib.learning.runs import Evaluation
 from course_lib.learning.table import QTable, as_table, settings_in
@@ -20,10 +22,8 @@ from course_lib.pico.simulation import as_twin, scene
 from course_lib.pico.transport import Exec, Put, Step
 from course_lib.pico.virtual_pico import VirtualPico
 from course_lib.progress_bar import while_waiting
-from course_lib.worlds.calibration import Calibration
-from course_lib.worlds.rng import TESTING
+from course_lib.robot.wiring import PRESETS, with_pins
 from course_lib.worlds.twin import Twin
-from course_lib.worlds.wiring import PRESETS, with_pins
 
 BATCH = 50
 ONE_RUN = """

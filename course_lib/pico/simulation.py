@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from course_lib.arguments import seed_of
+from course_lib.calibration.simulated_person import on_calibration_day
+from course_lib.engine.rng import TESTING, stream
 from course_lib.learning.environments import is_stock
-from course_lib.worlds.kit import BURGERBOT, Kit
+from course_lib.robot.kit import BURGERBOT, Kit
+from course_lib.robot.parameters import Event, Robot
 from course_lib.worlds.maze import Maze
-from course_lib.worlds.measuring import on_calibration_day
-from course_lib.worlds.rng import TESTING, stream
-from course_lib.worlds.robots import Event, Robot
 from course_lib.worlds.settings import controller_data, defaults
 from course_lib.worlds.tasks import TASKS
 from course_lib.worlds.twin import Twin

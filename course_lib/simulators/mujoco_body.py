@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.worlds import arena, sensors, sonar
-from course_lib.worlds.arena import obstacle_cm
-from course_lib.worlds.motor_drivers import DRIVERS
-from course_lib.worlds.rng import uniform
+from course_lib.engine.rng import uniform
+from course_lib.physics import arena, sensors, sonar
+from course_lib.physics.arena import obstacle_cm
+from course_lib.robot.motor_drivers import DRIVERS
 from firmware.brain.controller import POST
 
 STEP_MS = 2.0

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.calibration.simulated_person import Workshop
 from course_lib.engine import Function, unpack
 from course_lib.simulators.mujoco_body import MujocoBody, load_mujoco
 from course_lib.worlds import episode, twin_episode
-from course_lib.worlds.measuring import Workshop
 from course_lib.worlds.settings import Settings
 from course_lib.worlds.twin import Fittings, Twin, TwinDynamics
 

@@ -11,14 +11,14 @@ import numpy as np
 
 from course_lib.display import picture_of
 from course_lib.learning.runs import Run
+from course_lib.physics.arena import front_cm
 from course_lib.pico.logs import LoggedRun
+from course_lib.robot.kit import Kit, as_kit
+from course_lib.robot.parameters import Robot
 from course_lib.views.canvas import Picture, beside
 from course_lib.views.items import Inset, Point, Shape
 from course_lib.views.palette import BLUE, FAINT, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED, mix
-from course_lib.worlds.arena import front_cm
-from course_lib.worlds.kit import Kit, as_kit
 from course_lib.worlds.maze import Maze
-from course_lib.worlds.robots import Robot
 from course_lib.worlds.tasks import TASKS
 from course_lib.worlds.world import World
 from firmware.brain.controller import FURNITURE, HEADINGS, POST, SOFT

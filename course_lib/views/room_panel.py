@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from course_lib.files import PathLike
+from course_lib.robot.kit import Kit, as_kit
 from course_lib.views.arena import FURNITURE_COLOUR, show_map
 from course_lib.views.canvas import Picture, above, caption
 from course_lib.views.controls import choice, made_here, widgets_in
 from course_lib.views.palette import FAINT, GREEN, GREY, INK, PAPER, PURPLE, SKY, mix
 from course_lib.views.panel import Panel
-from course_lib.worlds.kit import Kit, as_kit
 from course_lib.worlds.maze import Cell, Maze
 from firmware.brain.controller import HEADINGS
 

@@ -10,11 +10,11 @@ import numpy as np
 
 from course_lib.arguments import probability
 from course_lib.engine import Function, Kernel, Swaps, pack
+from course_lib.engine.rng import TESTING, stream
+from course_lib.robot.kit import as_kit
+from course_lib.robot.parameters import Event, Robot
 from course_lib.worlds.episode import Rewards, Sim
-from course_lib.worlds.kit import as_kit
 from course_lib.worlds.maze import CLASSIC, Maze
-from course_lib.worlds.rng import TESTING, stream
-from course_lib.worlds.robots import Event, Robot
 from course_lib.worlds.settings import Settings, controller_data, defaults_in
 from course_lib.worlds.tasks import TASKS
 from firmware.brain.controller import Strides, configure

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from course_lib.arguments import number
+from course_lib.engine.rng import Rng, below, uniform
 from course_lib.worlds.maze import MAX_SIDE
-from course_lib.worlds.rng import Rng, below, uniform
 from course_lib.worlds.tasks import CRASH, SUCCESS, Rules, is_terminal, verdict
 from firmware.brain.controller import Controller
 

@@ -10,11 +10,11 @@ import numpy as np
 
 from course_lib.arguments import function_of, one_of, probability, whole
 from course_lib.engine import Swaps
+from course_lib.robot.kit import Kit
 from course_lib.worlds import episode, transitions
 from course_lib.worlds.dynamics import Dynamics, MazeLike
 from course_lib.worlds.episode import Rewards, noisy_band
 from course_lib.worlds.grid_episode import GridSim, noisy_turn, reset, step, true_bands
-from course_lib.worlds.kit import Kit
 from course_lib.worlds.maze import Maze
 from course_lib.worlds.settings import Settings
 from course_lib.worlds.world import World

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.engine.rng import Rng, below, reseed, uniform
+from course_lib.robot.geometry import Geometry
 from course_lib.worlds.episode import CELLS, Sim, conclude, noisy_band, reward_for
-from course_lib.worlds.geometry import Geometry
 from course_lib.worlds.maze import Maze
-from course_lib.worlds.rng import Rng, below, reseed, uniform
 from firmware.brain.choosing import greedy
 from firmware.brain.controller import (
     FORWARD,

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from course_lib import files
 from course_lib.arguments import number, one_of, seed_of, whole
-from course_lib.files import PathLike, reading, write_atomically
-from course_lib.worlds.geometry import Geometry
+from course_lib.robot.geometry import Geometry
 from course_lib.worlds.map_text import FIELDS, FORMAT, LEGEND, MARKS, MAX_SIDE, parse_map
 from firmware.brain.controller import BOX, FREE, FURNITURE, HEADINGS, POST, SOFT
 
@@ -108,17 +108,17 @@ class Maze:
         raise ValueError(f"{boxes} boxes keep cutting a room this size in two. Use fewer.")
 
     @classmethod
-    def load(cls, path: PathLike) -> Maze:
-        with reading(path) as text:
+    def load(cls, path: files.PathLike) -> Maze:
+        with files.reading(path) as text:
             return cls(text)
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: files.PathLike) -> None:
         east, south = self.size_cm
         head = (
             f"sim2real map {FORMAT}\ncell_cm {self.cell_cm:.12g}\n"
             f"start_heading {self.start_heading}\nsize_cm {east:.12g} x {south:.12g}"
         )
-        write_atomically(path, f"{'sim2real map 1' if self.is_plain else head}\n{self}\n")
+        files.save(path, f"{head}\n{self}\n", "map", self.load)
 
     @cached_property
     def arguments(self) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """What stands behind each of the firmware's ports (`firmware/brain/body.py`) in the twin."""
 
 from course_lib.engine import Swaps
-from course_lib.worlds import arena, physics, sensors, sonar
+from course_lib.physics import arena, sensors, sonar
+from course_lib.physics import body as physics
 from firmware.brain import body
 
 TWIN_PORTS: Swaps = (

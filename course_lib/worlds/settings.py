@@ -10,9 +10,9 @@ from itertools import pairwise
 from typing import Any
 
 from course_lib.arguments import number, one_of, whole
+from course_lib.robot.geometry import Geometry
+from course_lib.robot.kit import BURGERBOT, Kit
 from course_lib.worlds.encoding import STATE_KINDS, Encoding, encoding_of
-from course_lib.worlds.geometry import Geometry
-from course_lib.worlds.kit import BURGERBOT, Kit
 from course_lib.worlds.maze import Maze
 from course_lib.worlds.tasks import TASKS
 from firmware.brain.controller import BANDS, HEADINGS, MAX_KNOTS, MAX_MEDIAN, MAX_WEIGHTS

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from course_lib.engine import Function, link, unpack
+from course_lib.engine.rng import TRAINING, stream
 from course_lib.worlds import episode
 from course_lib.worlds.dynamics import POOL, Dynamics
 from course_lib.worlds.maze import Maze
-from course_lib.worlds.rng import TRAINING, stream
 from course_lib.worlds.settings import Settings
 
 _link_once = lru_cache(maxsize=16)(link)

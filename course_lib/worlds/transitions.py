@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.engine.rng import reseed
 from course_lib.worlds import episode
 from course_lib.worlds.episode import noisy_band
 from course_lib.worlds.grid_episode import BLOCKED, GridSim, noisy_turn
 from course_lib.worlds.grid_episode import step as grid_step
-from course_lib.worlds.rng import reseed
 from firmware.brain.choosing import greedy
 from firmware.brain.controller import OUT_OF_STEPS, STOP, TURN_LEFT, TURN_RIGHT
 

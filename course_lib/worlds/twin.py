@@ -10,24 +10,29 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from course_lib.arguments import function_of, number, one_of, seed_of, whole
+from course_lib.calibration.result import Calibration, Measurements
+from course_lib.calibration.simulated_person import (
+    Workshop,
+    as_measurements,
+    calibrate_robots,
+    measure_robots,
+)
 from course_lib.engine import Function, Kernel, from_columns, note_firmware_edits, pack
+from course_lib.engine.rng import TESTING, stream
+from course_lib.physics.arena import FRAME
+from course_lib.physics.body import Chassis
+from course_lib.physics.sensors import fitted
+from course_lib.robot.flaws import FLOORS, draw_robots, every_flaw
+from course_lib.robot.kit import BURGERBOT, Kit
+from course_lib.robot.motor_drivers import DECAYS, DRIVERS
+from course_lib.robot.parameters import Event, Robot
+from course_lib.robot.wiring import slow_decay_note
 from course_lib.worlds import episode
-from course_lib.worlds.arena import FRAME
-from course_lib.worlds.calibration import Calibration, Measurements
 from course_lib.worlds.dynamics import POOL, Dynamics, MazeLike
 from course_lib.worlds.episode import Rewards
-from course_lib.worlds.flaws import FLOORS, draw_robots, every_flaw
-from course_lib.worlds.kit import BURGERBOT, Kit
-from course_lib.worlds.measuring import Workshop, as_measurements, calibrate_robots, measure_robots
-from course_lib.worlds.motor_drivers import DECAYS, DRIVERS
-from course_lib.worlds.physics import Chassis
 from course_lib.worlds.ports import TWIN_PORTS
-from course_lib.worlds.rng import TESTING, stream
-from course_lib.worlds.robots import Event, Robot
-from course_lib.worlds.sensors import fitted
 from course_lib.worlds.settings import Settings
 from course_lib.worlds.twin_episode import TwinSim, reset, step
-from course_lib.worlds.wiring import slow_decay_note
 from course_lib.worlds.world import World
 from firmware.brain.controller import configure
 from firmware.brain.sensing import band_of, median_of

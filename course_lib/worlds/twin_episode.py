@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from course_lib.worlds.arena import Situated, speed_share, start_run
+from course_lib.engine.rng import reseed
+from course_lib.physics.arena import Situated, speed_share, start_run
 from course_lib.worlds.episode import Sim, conclude, noisy_band, reward_for
-from course_lib.worlds.rng import reseed
 from firmware.brain.control_loop import act, begin
 from firmware.brain.controller import FORWARD
 from firmware.brain.encoding import encode_state

@@ -12,12 +12,12 @@ import gymnasium
 
 from course_lib.arguments import one_of, unknown_argument
 from course_lib.display import LiveOutput, in_notebook, picture_of
+from course_lib.engine.rng import TESTING
+from course_lib.robot.kit import Kit
 from course_lib.worlds.dynamics import Dynamics
 from course_lib.worlds.encoding import State
 from course_lib.worlds.episode import Rewards
-from course_lib.worlds.kit import Kit
 from course_lib.worlds.maze import Maze
-from course_lib.worlds.rng import TESTING
 from course_lib.worlds.settings import Settings
 from course_lib.worlds.stepper import Stepper
 from course_lib.worlds.tasks import OUTCOMES

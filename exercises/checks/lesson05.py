@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from course_lib import Calibration, Measurements, Robot, Twin
+from course_lib.calibration import fitting
 from course_lib.grading.exercise import Exercise, plain, require
-from course_lib.worlds import fitting
 
 LIBRARY = (
     Calibration.fit,

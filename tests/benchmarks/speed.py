@@ -13,8 +13,8 @@ import nbformat
 import psutil
 from jupyter_client.manager import start_new_kernel
 
+from course_cli.warm_up import warm_up
 from course_lib import GridWorld, Maze, QTable, Twin, evaluate, pico, train, train_robust, views
-from course_lib.admin.warm_up import warm_up
 from tests.benchmarks import plain_trainer
 from tests.browser.lab import chromium, jupyter_lab, run_all
 from tests.grading.helpers import MASTER, hand_in, notebook
@@ -221,7 +221,7 @@ def grading(sizes=(30, 300)):
             )
             hand_in(folder, {f"{count}/s{n}/a.ipynb": text for n, text in enumerate(work)})
             took, peak = _run_and_watch(
-                ["course_lib.admin.cli", "grade", str(count), f"--out=out{count}", *jobs], folder
+                ["course_cli.cli", "grade", str(count), f"--out=out{count}", *jobs], folder
             )
             print(
                 f"grading {count} {'one at a time' if jobs else 'on all cores'}: {took / count:.2f} s "

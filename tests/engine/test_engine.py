@@ -13,8 +13,8 @@ import pytest
 
 from course_lib import GridWorld, Maze, Robot, Twin, engine, evaluate, train, train_robust
 from course_lib.engine import threads
+from course_lib.engine.rng import TESTING
 from course_lib.learning import recipes
-from course_lib.worlds.rng import TESTING
 from tests.notebooks.running import ROOT
 
 # A small kernel that compiles in a second, and calls a function in the firmware.

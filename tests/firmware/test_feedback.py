@@ -17,10 +17,10 @@ from course_lib import (
     pico,
     train_robust,
 )
+from course_lib.physics.body import Chassis
 from course_lib.pico import simulation
+from course_lib.robot.parameters import Event
 from course_lib.simulators.virtual_pico.devices import Mpu6050
-from course_lib.worlds.physics import Chassis
-from course_lib.worlds.robots import Event
 from tests.pico.faulty_pico import VirtualPico
 from tests.pico.helpers import drives, motors_on, on_board
 

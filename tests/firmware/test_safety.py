@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from course_lib import Event, GridWorld, Maze, QTable, Robot, Twin, pico, train
 from course_lib.pico import simulation, transport
-from course_lib.worlds.wiring import PRESETS
+from course_lib.robot.wiring import PRESETS
 from firmware.brain import body, controller, motion
 from firmware.brain.sensing import median_of
 from tests.pico.faulty_pico import VirtualPico

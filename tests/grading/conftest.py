@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from course_lib.admin.grader import batch
-from course_lib.admin.grader.running import Result
+from course_cli.grader import batch
+from course_cli.grader.running import Result
 from course_lib.grading.exercise import WRONG, Verdict
 
 

@@ -3,7 +3,7 @@ import io
 import json
 import zipfile
 
-from course_lib.admin.cli import main
+from course_cli.cli import main
 from course_lib.grading import masters
 
 MASTER = next(path for path in masters.master_paths() if path.name.startswith("01"))

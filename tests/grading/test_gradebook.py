@@ -7,9 +7,9 @@ import zipfile
 import nbformat
 import pytest
 
-from course_lib.admin.cli import main
-from course_lib.admin.grader import batch, students
-from course_lib.admin.grader.identical import fingerprints
+from course_cli.cli import main
+from course_cli.grader import batch, students
+from course_cli.grader.identical import fingerprints
 from course_lib.grading import masters
 from tests.grading.helpers import RIGHT_UPDATE, grade, hand_in, notebook, sheet, worth
 from tests.notebooks.running import ROOT

@@ -3,8 +3,8 @@ import os
 import psutil
 import pytest
 
-from course_lib.admin.grader import running
-from course_lib.admin.grader.running import JOB
+from course_cli.grader import running
+from course_cli.grader.running import JOB
 from course_lib.grading import checking, masters
 from course_lib.grading.exercise import exercises_of
 from tests.grading.helpers import MASTER, RIGHT_UPDATE, UPDATE, grade, hand_in, notebook

@@ -63,7 +63,7 @@ def test_a_student_copy_is_made_from_the_masters_or_refused(body, words, tmp_pat
     master = json.dumps(nbformat.v4.new_notebook(cells=cells))
     files = {"solutions/17_own.ipynb": master, "17_own.ipynb": master, "checks/lesson17.py": CHECKS}
     hand_in(tmp_path / "exercises", files)
-    command = [sys.executable, "-m", "course_lib.admin.cli", "student-copy", "copy"]
+    command = [sys.executable, "-m", "course_cli.cli", "student-copy", "copy"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     if words:
         assert (

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from course_lib.admin.cli import main
-from course_lib.admin.grader import handins
+from course_cli.cli import main
+from course_cli.grader import handins
 from tests.grading.helpers import grade, hand_in, sheet, worth, zipped
 
 pytestmark = pytest.mark.usefixtures("bookkeeping")

@@ -12,10 +12,10 @@ from course_lib import (
     train,
     train_robust,
 )
+from course_lib.engine.rng import TESTING, TRAINING
 from course_lib.learning.runs import wilson_interval
 from course_lib.learning.table import settings_in
 from course_lib.learning.training import Training
-from course_lib.worlds.rng import TESTING, TRAINING
 from tests.benchmarks import plain_trainer as plain
 
 

@@ -4,8 +4,8 @@ import math
 from pathlib import Path
 
 from course_lib.pico import virtual_pico
+from course_lib.robot.motor_drivers import DECAYS, DRIVERS, MotorDriver, Scheme
 from course_lib.simulators.virtual_pico import devices, rig, server
-from course_lib.worlds.motor_drivers import DECAYS, DRIVERS, MotorDriver, Scheme
 from firmware.brain.body import NO_ECHO
 
 PRESS_US = 300_000

@@ -3,7 +3,7 @@ import time
 
 from course_lib.pico import transport
 from course_lib.pico.scripts import VERIFY
-from course_lib.worlds.wiring import PRESETS, motor_pins
+from course_lib.robot.wiring import PRESETS, motor_pins
 
 
 def mpremote(port, *words, cwd=None):

@@ -10,9 +10,11 @@ import numpy as np
 import pytest
 
 from course_lib import Calibration, Measurements, Robot, Twin, evaluate, pico, train_robust
+from course_lib.calibration import simulated_person as measuring
 from course_lib.engine import link
+from course_lib.physics import arena
+from course_lib.physics import body as physics
 from course_lib.pico import calibrating
-from course_lib.worlds import arena, measuring, physics
 from course_lib.worlds.ports import TWIN_PORTS
 from course_lib.worlds.twin import Fittings
 

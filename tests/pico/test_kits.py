@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from course_cli.cli import main
 from course_lib import (
     Calibration,
     GridWorld,
@@ -22,7 +23,6 @@ from course_lib import (
     train_robust,
     views,
 )
-from course_lib.admin.cli import main
 from course_lib.lessons.real_runs import imagine, robot_like, watched
 from course_lib.pico import deploy, discovery, scripts
 from course_lib.views import board as board_views

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from course_lib import Calibration, Measurements, Twin, evaluate, pico, train, views
+from course_lib.calibration.simulated_person import ROUTINE
 from course_lib.pico import measuring
-from course_lib.worlds.measuring import ROUTINE
-from course_lib.worlds.wiring import PRESETS
+from course_lib.robot.wiring import PRESETS
 
 
 @pytest.fixture(autouse=True)

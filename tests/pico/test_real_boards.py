@@ -5,10 +5,10 @@ import shlex
 
 import pytest
 
+from course_cli import doctor
 from course_lib import Twin, pico
-from course_lib.admin import doctor
 from course_lib.pico import deploy, transport
-from course_lib.worlds.wiring import PRESETS, with_pins
+from course_lib.robot.wiring import PRESETS, with_pins
 from tests.pico.helpers import motors_on, mpremote, on_board
 
 

@@ -22,9 +22,10 @@ from course_lib import (
     train,
     train_robust,
 )
+from course_lib.physics import arena
+from course_lib.physics import body as physics
+from course_lib.robot.motor_drivers import DRIVERS
 from course_lib.simulators import mujoco_body
-from course_lib.worlds import arena, physics
-from course_lib.worlds.motor_drivers import DRIVERS
 
 BRUSHED = Robot(dead_zone=0.25, friction=0.15, lag_ms=70)
 FREE = 35 / 0.85  # cm/s

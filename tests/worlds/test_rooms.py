@@ -21,8 +21,8 @@ from course_lib import (
     train,
     train_robust,
 )
-from course_lib.worlds import collision, sonar
-from course_lib.worlds.physics import Chassis
+from course_lib.physics import collision, sonar
+from course_lib.physics.body import Chassis
 
 CAR = Kit.preset("2wd")
 SIMULATORS = pytest.mark.parametrize("simulator", [Twin, MujocoTwin])

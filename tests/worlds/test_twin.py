@@ -16,7 +16,8 @@ from course_lib import (
     replay,
     train,
 )
-from course_lib.worlds import arena, physics, sonar
+from course_lib.physics import arena, sonar
+from course_lib.physics import body as physics
 from course_lib.worlds.maze import CLASSIC
 from firmware.brain.body import NO_ECHO
 

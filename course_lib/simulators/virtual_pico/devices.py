@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 
-from course_lib.worlds import sensors, sonar
-from course_lib.worlds.arena import Disc, Situated
-from course_lib.worlds.wiring import SIDES, Wiring, driver_of
+from course_lib.physics import sensors, sonar
+from course_lib.physics.arena import Disc, Situated
+from course_lib.robot.wiring import SIDES, Wiring, driver_of
 from firmware.brain.body import NO_ECHO
 
 US_PER_CM = 58

@@ -1,0 +1,1 @@
+"""Measuring a robot, and the calibration that follows from the measurements."""

@@ -1,0 +1,1 @@
+"""How the simulated body moves, and what its sensors read."""

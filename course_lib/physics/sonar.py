@@ -1,0 +1,138 @@
+"""The simulated sonar: rays across a cone, then the sensor's quirks."""
+
+from __future__ import annotations
+
+import math
+
+from course_lib.engine.rng import normal, uniform
+from course_lib.physics.arena import (
+    Situated,
+    ball_position,
+    happened,
+    obstacle_cm,
+    room_cm,
+    sin_cos,
+    sonar_ahead_cm,
+)
+from firmware.brain.body import NO_ECHO, wait
+from firmware.brain.controller import POST, SILENT_CM, SOFT
+from firmware.brain.odometry import POST_HEARD_CM
+
+RAYS = 7
+CLOSE_CM = 4.0
+FACES_X, FACES_Y, MUFFLED, ROUND = 0, 1, 2, 3  # what a ray has hit
+
+
+def _to_post(body: Situated, x: float, y: float, dx: float, dy: float) -> float:
+    """For a post at (x, y) from the sonar. A ray is a wedge, so none can hide between two."""
+    along, radius = x * dx + y * dy, body.geometry.post_cm / 2
+    wedge = along * math.radians(body.robot.cone_deg) / (RAYS - 1)
+    if along > 0 and abs(x * dy - y * dx) < radius + wedge:
+        return max(math.hypot(x, y) - radius, 0.0)
+    return math.inf
+
+
+def _first_surface(body: Situated, x: float, y: float, dx: float, dy: float) -> tuple[float, int]:
+    """(distance, kind of surface) along one ray."""
+    if body.rows == 0:
+        return ((body.wall_x_cm - x) / dx, FACES_X) if dx > 0 else (math.inf, MUFFLED)
+    cell_cm = body.geometry.cell_cm
+    per_x = 1 / dx if dx != 0 else 1e12
+    per_y = 1 / dy if dy != 0 else 1e12
+    east, south = int(per_x > 0), int(per_y > 0)
+    col = min(max(int(x / cell_cm), 0), body.cols - 1)
+    row = min(max(int(y / cell_cm), 0), body.rows - 1)
+    while True:
+        leave_x = ((col + east) * cell_cm - x) * per_x
+        leave_y = ((row + south) * cell_cm - y) * per_y
+        kind = body.walls[row * body.cols + col]
+        if kind == POST:
+            cm = _to_post(body, (col + 0.5) * cell_cm - x, (row + 0.5) * cell_cm - y, dx, dy)
+            if cm < POST_HEARD_CM:
+                return cm, ROUND
+        elif kind:
+            margin_cm = (cell_cm - obstacle_cm(body, kind)) / 2
+            enter_x = leave_x - (cell_cm - margin_cm) * abs(per_x)
+            enter_y = leave_y - (cell_cm - margin_cm) * abs(per_y)
+            out = min(leave_x - margin_cm * abs(per_x), leave_y - margin_cm * abs(per_y))
+            if max(enter_x, enter_y, 0.0) <= out:
+                surface = FACES_X if enter_x > enter_y else FACES_Y
+                return max(enter_x, enter_y, 0.0), MUFFLED if kind == SOFT else surface
+        if leave_x < leave_y:
+            col += 2 * east - 1
+        else:
+            row += 2 * south - 1
+        if not (0 <= col < body.cols and 0 <= row < body.rows):
+            east_cm, south_cm = room_cm(body)
+            wall_x, wall_y = (east * east_cm - x) * per_x, (south * south_cm - y) * per_y
+            return max(min(wall_x, wall_y), 0.0), FACES_X if wall_x < wall_y else FACES_Y
+
+
+def _ranges(body: Situated) -> tuple[float, float]:
+    """The nearest surface in the cone that echoes, and the nearest that is too slanted to."""
+    robot, east, north = body.robot, math.cos(body.angle), math.sin(body.angle)
+    x, y = body.x + sonar_ahead_cm(body) * east, body.y - sonar_ahead_cm(body) * north
+    least_facing, cone = math.cos(math.radians(robot.incidence_deg)), math.radians(robot.cone_deg)
+    dx, dy = math.cos(body.angle - cone), -math.sin(body.angle - cone)
+    sin, cos = sin_cos(2 * cone / (RAYS - 1))  # from one ray to the next
+    nearest = slanted = math.inf
+    for _ in range(RAYS if cone > 0 else 1):
+        distance, surface = _first_surface(body, x, y, dx, dy)
+        facing = abs(east) if surface == FACES_X else abs(north)  # to the sonar's axis
+        facing = 1.0 if surface == ROUND else facing
+        radius = body.event.ball_radius_cm
+        if radius > 0 and happened(body):
+            ball_x, ball_y = ball_position(body)
+            along = (ball_x - x) * dx + (ball_y - y) * dy
+            depth = radius**2 - ((ball_x - x) * dy - (ball_y - y) * dx) ** 2
+            if depth > 0 and 0 < along - math.sqrt(depth) < distance:
+                distance, facing = along - math.sqrt(depth), math.sqrt(depth) / radius
+                surface = FACES_X
+        if surface != MUFFLED:
+            if facing >= least_facing:
+                nearest = min(nearest, distance)
+            else:
+                slanted = min(slanted, distance)
+        dx, dy = dx * cos + dy * sin, dy * cos - dx * sin
+    return nearest, slanted
+
+
+def true_range(body: Situated) -> float:
+    return _ranges(body)[0]
+
+
+def _misreading_odds(body: Situated) -> float:
+    """How many times its usual chance this ping has of going wrong. Over time, that averages 1."""
+    usual = body.robot.wild + body.robot.dropout
+    if not 0 < usual < body.robot.burst:
+        return 1.0
+    return body.robot.burst / usual if body.misread else (1 - body.robot.burst) / (1 - usual)
+
+
+def echo(body: Situated) -> float:
+    """One raw reading. It describes where the robot was when the ping left."""
+    robot, rng = body.robot, body.rng
+    distance, slanted = _ranges(body)
+    luck, spread, jitter = uniform(rng), uniform(rng), normal(rng)
+    odds = _misreading_odds(body)
+    wild, dropout = odds * robot.wild, odds * robot.dropout
+    body.misread = luck < wild or luck > 1 - dropout
+    if distance < CLOSE_CM:
+        wild = max(wild, robot.wild_close)
+    if distance > SILENT_CM and spread < robot.detour:  # the sound returns by way of other things
+        distance = 1.5 * slanted + 20 + 150 * spread
+    if luck < wild:
+        reading = 2 + 198 * spread
+    elif luck > 1 - dropout or distance > SILENT_CM:
+        reading = NO_ECHO
+    else:
+        bent = robot.sonar_scale * distance * (1 + robot.sonar_curve * min(distance, 200.0) / 100)
+        reading = max(robot.sonar_offset_cm + bent + robot.sonar_sd_cm * jitter, 0.1)
+    if happened(body):
+        if body.event.spoof_cm > 0:
+            reading = max(body.event.spoof_cm + robot.sonar_sd_cm * jitter, 0.1)
+        elif reading != NO_ECHO:
+            reading = max(reading + body.event.spoof_offset_cm, 0.1)
+    body.echo_cm = reading
+    wait(body, robot.reading_ms)
+    return reading
