@@ -32,7 +32,7 @@ def course_root() -> Path:
 
 
 def write_atomically(path: PathLike, content: str | bytes, *, private: bool = False) -> Path:
-    """Writes through a link, and keeps a file's permissions. A `private` one is its owner's alone."""
+    """Writes through a link, and keeps a file's permissions unless it is to be `private`."""
     named = Path(path).expanduser()
     target = Path(os.path.realpath(named))
     if not target.parent.is_dir():

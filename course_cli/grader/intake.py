@@ -20,12 +20,8 @@ from course_lib.files import course_root
 
 MAX_HELPERS = 200
 NOBODYS = "bears nobody's name."
-INSTALLED = {
-    "course_cli",
-    "course_lib",
-    "firmware",
-    "checks",
-}  # a student may hand in a whole course
+# A student may hand in a whole course.
+INSTALLED = {"course_cli", "course_lib", "firmware", "checks"}
 
 
 @dataclass
