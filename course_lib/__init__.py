@@ -2,7 +2,7 @@
 
 import gymnasium
 
-from course_lib import pico, tracebacks, views
+from course_lib import cell_order, display, pico, views
 from course_lib.calibration.result import Calibration, Measurements
 from course_lib.learning.evaluation import evaluate, replay, simulate_noisy_transfer
 from course_lib.learning.recipes import train_robust
@@ -46,6 +46,7 @@ __all__ = [
     "views",
 ]
 
-tracebacks.shorten()
+if display.in_notebook():
+    cell_order.load_ipython_extension(display.shell())
 for _world in (GridWorld, Twin, MujocoTwin):
     gymnasium.register(f"sim2real/{_world.__name__}-v0", f"{__name__}:{_world.__name__}")

@@ -9,12 +9,14 @@ from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
+from course_lib.refusals import InputError, briefly
+
 
 def number(name: str, value: Any, low: float, high: float) -> float:
     if type(value) is float and low <= value <= high:
         return value
     if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:  # type: ignore[operator]
-        raise ValueError(f"{name} must be a number from {low:g} to {high:g}, not {value!r:.60}.")
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r:.60}.")
     return float(value)
 
 
@@ -22,7 +24,7 @@ def whole(name: str, value: Any, low: int, high: int) -> int:
     if type(value) is int and low <= value <= high:
         return value
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise ValueError(f"{name} must be a whole number from {low} to {high}, not {value!r:.60}.")
+        raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r:.60}.")
     return int(value)
 
 
@@ -31,7 +33,7 @@ def probability(name: str, value: Any) -> float:
         return value
     if isinstance(value, Real) and value <= 100 and float(value) > 1:
         share = float(value) / 100
-        raise ValueError(f"{name} is a share from 0 to 1. For {value}%, write {share:.2f}.")
+        raise InputError(f"{name} is a share from 0 to 1. For {value}%, write {share:.2f}.")
     return number(name, value, 0, 1)
 
 
@@ -46,7 +48,7 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
     word = value.strip().lower() if isinstance(value, str) else ""
     if word not in choices:
         guess = did_you_mean(word, choices)
-        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r:.60}.{guess}")
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r:.60}.{guess}")
     return word
 
 
@@ -58,7 +60,9 @@ def unknown_argument(owner: str, name: str, known: Collection[str]) -> str:
 def function_of(name: str, value: Any, *parameters: str, by_name: bool = False) -> Any:
     """A learner's function, checked now, since a call that fails deep inside looks like our bug."""
     if not callable(value):
-        raise TypeError(f"{name} must be a function, given with no brackets after its name.")
+        raise briefly(
+            TypeError(f"{name} must be a function, given with no brackets after its name.")
+        )
     try:
         signature = inspect.signature(value, follow_wrapped=False)
     except ValueError:  # some built-in functions have none
@@ -66,8 +70,8 @@ def function_of(name: str, value: Any, *parameters: str, by_name: bool = False) 
     try:
         signature.bind(**dict.fromkeys(parameters)) if by_name else signature.bind(*parameters)
     except TypeError:
-        raise TypeError(
-            f"{name} must take ({', '.join(parameters)}), but yours takes {signature}."
+        raise briefly(
+            TypeError(f"{name} must take ({', '.join(parameters)}), but yours takes {signature}.")
         ) from None
     return value
 

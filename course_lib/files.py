@@ -18,6 +18,8 @@ from typing import Any
 
 import charset_normalizer
 
+from course_lib.refusals import InputError, briefly
+
 PathLike = str | os.PathLike[str]
 MAX_FILE_BYTES = 64_000_000
 MAX_NESTING = 32
@@ -36,11 +38,15 @@ def write_atomically(path: PathLike, content: str | bytes, *, private: bool = Fa
     named = Path(path).expanduser()
     target = Path(os.path.realpath(named))
     if not target.parent.is_dir():
-        raise FileNotFoundError(f"The folder {named.parent} does not exist. Create it first.")
+        raise briefly(
+            FileNotFoundError(f"The folder {named.parent} does not exist. Create it first.")
+        )
     old = target.stat().st_mode if target.exists() else None
     if old is not None and not (stat.S_ISREG(old) and old & 0o222):
         what = "read-only" if stat.S_ISREG(old) else "a folder or a device"
-        raise PermissionError(f"Could not write {named}: it is {what}. Choose another name.")
+        raise briefly(
+            PermissionError(f"Could not write {named}: it is {what}. Choose another name.")
+        )
     scratch = target.with_name(f".{secrets.token_hex(6)}.part")
     try:
         scratch.touch(0o600 if private or old else 0o666)
@@ -55,9 +61,8 @@ def write_atomically(path: PathLike, content: str | bytes, *, private: bool = Fa
         # Windows cannot replace a file that is open.
         in_use = old and isinstance(error, PermissionError) and scratch.exists()
         fix = "Close it in Excel, or wherever it is open, and try again" if in_use else None
-        raise type(error)(
-            f"Could not write {named}: {error.strerror}. {fix or 'Choose another name or folder'}."
-        ) from None
+        fix = fix or "Choose another name or folder"
+        raise briefly(type(error)(f"Could not write {named}: {error.strerror}. {fix}.")) from None
     finally:
         scratch.unlink(missing_ok=True)
     return named
@@ -71,9 +76,11 @@ def save(path: PathLike, content: str, kind: str, load: Callable[[Path], object]
             with warnings.catch_warnings(action="ignore"):
                 load(target)
         except ValueError:
-            raise FileExistsError(
-                f"{target} is already there, and does not open as a {kind}, so it was left alone. "
-                "Choose another name, or delete that file first."
+            raise briefly(
+                FileExistsError(
+                    f"{target} is already there, and does not open as a {kind}, so it was left "
+                    "alone. Choose another name, or delete that file first."
+                )
             ) from None
     return write_atomically(target, content)
 
@@ -83,7 +90,7 @@ def decode(data: bytes) -> str:
     # A map is all punctuation, which the usual threshold would reject as noise.
     text = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=100).best()
     if text is None:
-        raise ValueError("this is not text. Save it as UTF-8.")
+        raise InputError("this is not text. Save it as UTF-8.")
     return io.StringIO(str(text), newline=None).read()
 
 
@@ -92,20 +99,20 @@ def reading(path: PathLike) -> Iterator[str]:
     """Yield a file's text, and put the file's name on any complaint about it."""
     source = Path(path).expanduser()
     if not source.is_file():
-        raise FileNotFoundError(f"There is no file {source}. Check its name and folder.")
+        raise briefly(FileNotFoundError(f"There is no file {source}. Check its name and folder."))
     try:
         if source.stat().st_size > MAX_FILE_BYTES:
-            raise ValueError(f"over the {MAX_FILE_BYTES // 10**6} MB limit. Is it the right file?")
+            raise InputError(f"over the {MAX_FILE_BYTES // 10**6} MB limit. Is it the right file?")
         yield decode(source.read_bytes())
     except ValueError as error:
-        raise ValueError(f"{source.name}: {error}") from None
+        raise InputError(f"{source.name}: {error}") from None
 
 
 def check_version(kind: str, version: object, newest: int) -> None:
     if isinstance(version, bool) or not isinstance(version, int) or version < 1:
-        raise ValueError(f'this {kind} has no valid format version. Set "version" to {newest}.')
+        raise InputError(f'this {kind} has no valid format version. Set "version" to {newest}.')
     if version > newest:
-        raise ValueError(
+        raise InputError(
             f"this {kind} is in format {version}, and this course reads up to format {newest}. "
             "Update the course to open it."
         )
@@ -123,7 +130,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, value in pairs:
         key = key.strip().lower()
         if key in found:
-            raise ValueError(f"{key[:60]!r} appears twice. Keep one of them.")
+            raise InputError(f"{key[:60]!r} appears twice. Keep one of them.")
         found[key] = value
     return found
 
@@ -132,17 +139,17 @@ def parse_json(text: str) -> dict[str, Any]:
     """A JSON object, with lower-case keys. Title lines above it are skipped."""
     start = re.search(r"^[ \t]*[{\[]", text, re.MULTILINE)
     if start is None or start[0].endswith("["):
-        raise ValueError("expected a JSON object, starting with '{'. Is it the right file?")
+        raise InputError("expected a JSON object, starting with '{'. Is it the right file?")
     body = "\n" * text.count("\n", 0, start.start()) + text[start.start() :]
-    too_deep = ValueError(f"nested over {MAX_NESTING} levels deep. Is it the right file?")
+    too_deep = InputError(f"nested over {MAX_NESTING} levels deep. Is it the right file?")
     try:
         document: dict[str, Any] = json.loads(body, object_pairs_hook=_unique)
     except RecursionError:
         raise too_deep from None
     except json.JSONDecodeError as error:
         if not body.rstrip().endswith("}") or error.pos >= len(body.rstrip()):
-            raise ValueError("the file is cut off. Save or copy it again.") from None
-        raise ValueError(f"line {error.lineno} is not valid JSON ({error.msg}). Mend it.") from None
+            raise InputError("the file is cut off. Save or copy it again.") from None
+        raise InputError(f"line {error.lineno} is not valid JSON ({error.msg}). Mend it.") from None
     level: list[Any] = [document]
     for _ in range(MAX_NESTING):
         inside = (v for box in level for v in (box.values() if isinstance(box, dict) else box))
@@ -166,25 +173,25 @@ def parse_csv(text: str, columns: Sequence[str]) -> list[tuple[int, dict[str, st
         if set(columns) <= set(names := [tidy(cell) for cell in line.split(mark)])
     )
     if (found := next(headers, None)) is None:
-        raise ValueError(f"no header row found. It must name the columns {', '.join(columns)}.")
+        raise InputError(f"no header row found. It must name the columns {', '.join(columns)}.")
     top, mark, header = found
     if twice := [name for name in columns if header.count(name) > 1]:
-        raise ValueError(f"the column {twice[0]} appears twice. Keep one of them.")
+        raise InputError(f"the column {twice[0]} appears twice. Keep one of them.")
     for number, line in enumerate(lines[:top], 1):
         numbers = sum(bool(re.fullmatch(r"-?[\d.,]+", c.strip('" '))) for c in line.split(mark))
         if line.count(mark) >= len(columns) - 1 and numbers >= 2:
-            raise ValueError(f"line {number} looks like data, but is above the header. Move it.")
+            raise InputError(f"line {number} looks like data, but is above the header. Move it.")
     rows = []
     for number, line in enumerate(lines[top + 1 :], top + 2):
         try:
             cells = next(csv.reader([line], delimiter=mark, skipinitialspace=mark != "\t"), [])
         except csv.Error as error:
-            raise ValueError(f"line {number} is not a CSV row ({error}). Delete it.") from None
+            raise InputError(f"line {number} is not a CSV row ({error}). Delete it.") from None
         cells = [cell.strip() for cell in cells]
         if not any(cells) or cells[0].startswith("# ") or tidy(cells[0]) == header[0] != "":
             continue
         if any(cells[len(header) :]):
-            raise ValueError(
+            raise InputError(
                 f"line {number} has more values than the header has columns. If its numbers use "
                 "decimal commas, separate the columns with semicolons."
             )
@@ -208,18 +215,18 @@ def number_reader(
 
     def read(line: int, column: str, cell: str) -> float:
         if "," in cell and uses_points:
-            raise ValueError(
+            raise InputError(
                 f"line {line}: {cell!r} has a comma, but other numbers have decimal points. "
                 "Use one decimal mark and no thousands separators."
             )
         if not is_shown and cell in marked and column not in never_thousands:
-            raise ValueError(f"line {line}: {either_way(cell)}")
+            raise InputError(f"line {line}: {either_way(cell)}")
         try:
             value = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
         except ValueError:
             value = math.nan
         if not abs(value) < 1e12:
-            raise ValueError(f"line {line}: {column} is {cell[:40]!r}. Write a plain number.")
+            raise InputError(f"line {line}: {column} is {cell[:40]!r}. Write a plain number.")
         return value
 
     return read

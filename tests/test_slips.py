@@ -1,9 +1,11 @@
 """What a notebook shows for a beginner's usual mistakes."""
 
+import pickle
+
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
-from course_lib import GridWorld, replay, tracebacks, views
+from course_lib import GridWorld, cell_order, replay, views
 
 SET_UP = """
 from course_lib import *
@@ -45,13 +47,12 @@ SLIPS = {
 
 @pytest.fixture(scope="module")
 def shell():
-    shell = InteractiveShell(colors="nocolor")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tracebacks, "shell", lambda: shell)
-        tracebacks.shorten()
+    shell = InteractiveShell.instance(colors="nocolor")
+    cell_order.load_ipython_extension(shell)
     shell.run_cell(SET_UP).raise_error()
     yield shell
     shell.restore_sys_module_state()
+    InteractiveShell.clear_instance()
 
 
 @pytest.mark.parametrize("code", SLIPS)
@@ -61,10 +62,41 @@ def test_a_slip_takes_two_lines(shell, code, capsys):
     assert SLIPS[code] in message and place == f"In line 1: {code}"
 
 
-def test_a_fault_in_a_learners_function_shows_only_their_code(shell, capsys):
-    shell.run_cell("def mine(old, *_):\n    return olt\ntrain(world, update=mine)")
-    shown = capsys.readouterr().out
-    assert "return olt" in shown and "NameError" in shown and "course_lib" not in shown
+def test_the_whole_traceback_of_a_slip_can_be_asked_for(shell, capsys):
+    shell.run_cell("GridWorld(sensor_noise=20)")
+    assert "arguments.py" not in capsys.readouterr().out
+    shell.run_cell("%tb")
+    assert "arguments.py" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("code", "kind"),
+    [
+        ("GridWorld(sensor_noise=20)", ValueError),
+        ("train(world, explore=3)", TypeError),
+        ("table[0, 2]", KeyError),
+        ("QTable.load('no such file.json')", FileNotFoundError),
+    ],
+)
+def test_a_slip_is_caught_as_pythons_own_error_even_from_another_process(shell, code, kind):
+    with pytest.raises(kind) as caught:
+        shell.ex(code)
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("code", "advised"),
+    [
+        ("evaluate(naive, world)", True),
+        ("def mine(*_):\n    return rate\ntrain(world, update=mine)", True),
+        ("def count():\n    n += 1\ncount()", False),
+        ("exec('missing', {'__name__': 'a_library'})", False),
+        ("1 / 0", False),
+    ],
+)
+def test_a_name_that_no_cell_has_made_says_to_run_the_cells_above(shell, code, advised, capsys):
+    assert not shell.run_cell(code).success
+    assert capsys.readouterr().out.count("run the cells above") == advised
 
 
 def test_a_value_error_from_deep_inside_keeps_its_traceback(shell, capsys, monkeypatch):

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.refusals import InputError
 from firmware.brain import controller
 from firmware.brain.controller import SILENT_CM
 from firmware.brain.duty import CALIBRATION_DUTY, TURN_DUTY
@@ -45,7 +46,7 @@ def arc_cm(ahead: Any, left: Any) -> Any:
 def fit_straight(of: Select, track_cm: Any) -> Fitted:
     (legs, ahead), (_, left) = of("ahead_cm"), of("left_cm")
     if len(ahead) != len(left):
-        raise ValueError("each ahead_cm needs its left_cm.")
+        raise InputError("each ahead_cm needs its left_cm.")
     if not len(ahead):
         return {}
     half = np.arctan2(left, ahead)  # a chord leans by half of its arc's bend

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 
 from course_lib.calibration.fitting import Row, arc_cm
+from course_lib.refusals import InputError
 from firmware.brain.controller import SILENT_CM
 
 ODD = 1.5  # repeats of one trial differ by a few percent, and a slip of the keyboard by far more
@@ -34,7 +35,7 @@ def refuse_odd_rows(rows: Sequence[Row]) -> None:
             others = rates if len(rates) > 2 else [rates[1 - index]]
             if not median(others) / ODD <= rate <= median(others) * ODD:
                 rival = "the others" if len(rates) > 2 else f"({names[1 - index]})"
-                raise ValueError(
+                raise InputError(
                     f"The measurement ({names[index]}) is far from {rival}. Correct the wrong "
                     "one, or measure it again."
                 )

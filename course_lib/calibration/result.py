@@ -15,6 +15,7 @@ from course_lib.arguments import Checked, limited, number, one_of
 from course_lib.calibration.fitting import DATA_SHEET, Fitted, Row, fit_robots
 from course_lib.calibration.plausibility import refuse_odd_rows, report_unused
 from course_lib.engine import from_columns
+from course_lib.refusals import InputError
 
 FORMAT = 2  # whatever format 1 holds was measured in fast decay
 QUANTITIES = (
@@ -42,7 +43,7 @@ def _written(value: float) -> str:
 
 def _checked(row: Any) -> Measurement:
     if not isinstance(row, list | tuple) or len(row) != 3:
-        raise ValueError(f"A measurement is (quantity, setting, value), not {row!r:.60}.")
+        raise InputError(f"A measurement is (quantity, setting, value), not {row!r:.60}.")
     quantity = one_of("A measurement's quantity", row[0], QUANTITIES)
     return Measurement(
         quantity, *(number(f"A number of {quantity}", n, -1e12, 1e12) for n in row[1:])
@@ -74,7 +75,7 @@ class Measurements(list[Measurement]):
             version = files.check_version_line("measurements", text, FORMAT)
             rows = files.parse_csv(text, Measurement._fields)
             if not rows:
-                raise ValueError("there is a header but no measurements. Add a row for each.")
+                raise InputError("there is a header but no measurements. Add a row for each.")
             read = files.number_reader(rows)
             found = cls(
                 Measurement(
@@ -160,7 +161,7 @@ def fit_calibrations(rows: list[Row], known: Fitted, robots: int) -> np.ndarray:
             for extreme in (records[field.name].min(), records[field.name].max()):
                 number(field.name, float(extreme), *field.metadata["limits"])
     except ValueError as error:
-        raise ValueError(
+        raise InputError(
             f"These measurements do not describe a working robot: {error} "
             "Check that they are in centimetres and degrees, and repeat any odd one."
         ) from None

@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from course_lib.files import course_root
+from course_lib.refusals import InputError
 
 Part = Callable[[Any], None]
 RIGHT, WRONG, NOT_ATTEMPTED = "right", "wrong", "not attempted"
@@ -191,5 +192,5 @@ def exercises_of(lesson: str) -> dict[str, Exercise]:
 def find(id: str) -> Exercise:
     found = exercises_of(str(id).partition(".")[0]).get(id)
     if found is None:
-        raise ValueError(f'There is no exercise {id!r}. Write its number in quotes, as "01.2".')
+        raise InputError(f'There is no exercise {id!r}. Write its number in quotes, as "01.2".')
     return found

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.learning.table_rows import state_of, to_arrays
+from course_lib.refusals import InputError
 from course_lib.worlds.maze import CLASSIC, Maze
 from course_lib.worlds.settings import Settings, defaults, defaults_in
 from firmware.brain.controller import FORWARD, HEADINGS
@@ -24,12 +25,12 @@ def _for_every_heading(document: Mapping[Any, Any]) -> dict[Any, Any]:
     """(row, col, band) keys choose the same action whichever way the robot faces."""
     states = {key: state_of(key) for key in document}
     if len({state[:2] for state in states.values()}) == 1:
-        raise ValueError(
+        raise InputError(
             "all of its (row, col, band) keys are in one cell, so the robot would be lost after "
             'one move. To use it everywhere, key it by band alone: "near", "medium" and "far".'
         )
     if len(set(states.values())) < len(states):
-        raise ValueError("a state appears twice. Keep one of them.")
+        raise InputError("a state appears twice. Keep one of them.")
     return {
         (*state[:2], heading, *state[2:]): document[key]
         for key, state in states.items()
@@ -61,12 +62,12 @@ def _check_fit(found: dict[str, Any], assumed: bool, knows_headings: bool) -> No
     known = found["visits"].reshape(*maze.shape, -1).any(axis=2)
     if known[maze.walls > 0].any():
         whose = "the classic maze's" if assumed else "that map's"
-        raise ValueError(
+        raise InputError(
             f"this table has states inside {whose} boxes, so it is for another map. {GIVE_THE_MAP}"
         )
     if doubt := _misfit(found, knows_headings):
         if assumed:
-            raise ValueError(f"{doubt} {GIVE_THE_MAP}")
+            raise InputError(f"{doubt} {GIVE_THE_MAP}")
         warnings.warn(doubt.capitalize(), stacklevel=2)
     elif maze.goal and np.abs(np.argwhere(known) - maze.goal).sum(axis=1).min() > 1:
         warnings.warn(
@@ -78,10 +79,10 @@ def _check_fit(found: dict[str, Any], assumed: bool, knows_headings: bool) -> No
 
 def parse_classic(document: Mapping[Any, Any], maze: Maze | None) -> dict[str, Any]:
     if not document:
-        raise ValueError("the table is empty. Train it and save it again.")
+        raise InputError("the table is empty. Train it and save it again.")
     key, row = next(iter(document.items()))
     if isinstance(row, Mapping) and COMPASS & {str(action).strip().lower() for action in row}:
-        raise ValueError(
+        raise InputError(
             "its actions are compass moves, and this robot must turn before it can go another "
             "way. Train a table whose actions are forward, turn_left, turn_right and stop."
         )

@@ -12,6 +12,7 @@ from gymnasium import spaces, wrappers
 
 from course_lib.engine import Function, link
 from course_lib.engine.rng import Rng, reseed, stream
+from course_lib.refusals import InputError
 from course_lib.worlds import episode
 from course_lib.worlds.dynamics import Hooks
 from course_lib.worlds.encoding import Encoding
@@ -45,7 +46,7 @@ def _ranges(space: Any) -> tuple[range, ...]:
         return tuple(map(range, space.start.tolist(), (space.start + space.nvec).tolist()))
     if isinstance(space, spaces.Tuple) and all(isinstance(s, spaces.Discrete) for s in space):
         return tuple(values for part in space for values in _ranges(part))
-    raise ValueError(
+    raise InputError(
         f"A Q-table needs discrete states and actions, and {space!r:.60} is not. Wrap the "
         "environment so that it puts them into bins."
     )
@@ -54,9 +55,9 @@ def _ranges(space: Any) -> tuple[range, ...]:
 def spaces_of(env: Any) -> Spaces:
     found = Spaces(_ranges(env.observation_space), _ranges(env.action_space)[0])
     if not isinstance(env.action_space, spaces.Discrete):
-        raise ValueError("A Q-table needs a Discrete action space. Wrap the environment in one.")
+        raise InputError("A Q-table needs a Discrete action space. Wrap the environment in one.")
     if found.encoding.size > MAX_STATES:
-        raise ValueError(f"This environment has over {MAX_STATES:,} states. Use coarser ones.")
+        raise InputError(f"This environment has over {MAX_STATES:,} states. Use coarser ones.")
     return found
 
 
@@ -87,7 +88,7 @@ def world_of(env: Any) -> World | None:
     if is_stock(env):
         return env.unwrapped
     if not isinstance(env, gymnasium.Env):
-        raise ValueError(
+        raise InputError(
             f"Expected a world, such as GridWorld(), or a Gymnasium environment, not {env!r:.60}."
         )
     world = env.unwrapped
@@ -125,7 +126,7 @@ class EnvSim:
         try:
             self.state = self.encoding.row(np.atleast_1d(observation).tolist())
         except KeyError:
-            raise ValueError(
+            raise InputError(
                 f"The environment returned {observation!r:.60}, which is not in its "
                 "observation_space. Mend one or the other."
             ) from None

@@ -16,6 +16,7 @@ from course_lib.learning.runs import STEP, Evaluation, Run, columns
 from course_lib.learning.table import QTable, as_table, entries_of, settings_in
 from course_lib.physics.arena import FRAME
 from course_lib.progress_bar import in_slices
+from course_lib.refusals import InputError
 from course_lib.worlds.dynamics import POOL
 from course_lib.worlds.episode import Sim, reset, step
 from course_lib.worlds.grid import GridWorld
@@ -104,7 +105,7 @@ def replay(table: QTable | Policy, world: Any, episodes: int = 1, seed: int = 0)
     """The runs that `evaluate` counts with this seed, in full detail."""
     test, runs = _Test(table, world, whole("episodes", episodes, 1, 10_000), seed), []
     if not isinstance(world.unwrapped, World):
-        raise ValueError("replay draws the course's robot. For this one, use render_mode=.")
+        raise InputError("replay draws the course's robot. For this one, use render_mode=.")
     for kernel, now in test.slices("Replaying", 1, recording=True):
         sim, dynamics = kernel.state, world.unwrapped.dynamics
         most = getattr(sim, "step_limit", None) or sim.controller.config.max_steps

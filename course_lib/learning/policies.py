@@ -9,6 +9,7 @@ import numpy as np
 
 from course_lib.arguments import whole
 from course_lib.learning.table import QTable
+from course_lib.refusals import InputError
 from course_lib.worlds.world import action_number
 from firmware.brain.choosing import UNVISITED
 
@@ -31,7 +32,7 @@ class Chooser:
         try:
             action = self._policy(row)
         except (TypeError, LookupError) as error:
-            raise ValueError(
+            raise InputError(
                 f"Your policy failed in state {row} ({type(error).__name__}: {error}). It is given "
                 f"the state's number, and world.states[{row}] is {self._states[row]}. Return None "
                 "for a state that it knows nothing about."
@@ -47,7 +48,7 @@ def tabulate(policy: Policy, world: Any) -> QTable:
     repeats = range(max(CHECKS // len(rows), 1))
     for row, entry in zip(rows, entries, strict=True):
         if any(chooser[row] != entry for _ in repeats):
-            raise ValueError(
+            raise InputError(
                 f"Your policy gave two different actions in state {row}, and a board holds one "
                 "for each state. Switch its exploration off."
             )

@@ -14,6 +14,7 @@ from course_lib.arguments import number
 from course_lib.display import Pictured
 from course_lib.learning import table_file
 from course_lib.learning.environments import Spaces, spaces_of, world_of
+from course_lib.refusals import InputError
 from course_lib.robot.kit import BURGERBOT, Kit
 from course_lib.worlds.encoding import Encoding, State
 from course_lib.worlds.maze import CLASSIC, Maze
@@ -143,7 +144,7 @@ def _filled(table: QTable, document: Mapping[Any, Any], maze: Maze | None = None
 def _changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     for name in ENCODING:
         if name in changes and changes[name] != getattr(settings, name):
-            raise ValueError(
+            raise InputError(
                 f"This table was trained with {name}={getattr(settings, name)!r}, and its "
                 f"rows mean nothing with {changes[name]!r}. Match it, or train a new table."
             )
@@ -155,16 +156,16 @@ def check_table(table: QTable) -> None:
     if not (
         table.spaces or (isinstance(table.maze, Maze) and isinstance(table.settings, Settings))
     ):
-        raise ValueError("A table's maze must be a Maze. Change its settings with table.using().")
+        raise InputError("A table's maze must be a Maze. Change its settings with table.using().")
     if not isinstance(table.kit, Kit):
-        raise ValueError("A table's kit must be a Kit.")
+        raise InputError("A table's kit must be a Kit.")
     shape = (table.encoding.size, len(table.actions))
     if np.shape(table.values) != shape or np.shape(table.visits) != shape:
-        raise ValueError(f"This table needs values of shape {shape}: one row for each state.")
+        raise InputError(f"This table needs values of shape {shape}: one row for each state.")
     table.values, table.visits = np.asarray(table.values), np.asarray(table.visits)
     if not np.isfinite(table.values).all():
         state = table.states[int(np.argwhere(~np.isfinite(table.values))[0, 0])]
-        raise ValueError(f"The values of {state} include NaN or infinity. Train it again.")
+        raise InputError(f"The values of {state} include NaN or infinity. Train it again.")
 
 
 def settings_in(table: QTable, env: Any) -> Settings | None:
@@ -173,19 +174,19 @@ def settings_in(table: QTable, env: Any) -> Settings | None:
     world = world_of(env)
     if not world or table.spaces:
         if world or table.spaces != spaces_of(env):
-            raise ValueError(
+            raise InputError(
                 "This table was made for other states or actions than this environment has. "
                 "Train a new table in this one."
             )
         return None
     settings = _changed(table.settings, world.dynamics.chosen)
     if "col" in table.encoding.parts and not _same_floor_plan(world.maze, table.maze):
-        raise ValueError(
+        raise InputError(
             "This table was trained on another map. Give the world maze=table.maze, "
             "or train a new table on this one."
         )
     if world.dynamics.arguments["kit"] is None and table.kit.robot_fields:
-        raise ValueError(
+        raise InputError(
             "This table was trained for your kit, and the world has none. Give the world "
             "kit=table.kit, or kit=Kit() to try the table on a BurgerBot."
         )
@@ -213,11 +214,11 @@ def as_table(table: Any, for_robot: bool = True) -> QTable:
     if isinstance(table, Mapping):
         return _filled(QTable(), table)
     if not isinstance(table, QTable):
-        raise ValueError(
+        raise InputError(
             f"Expected a QTable, not {table!r:.60}. Get one from train(world) or QTable.load(path)."
         )
     if for_robot and table.spaces:
-        raise ValueError("This table is not for the robot. Train one in a GridWorld or a Twin.")
+        raise InputError("This table is not for the robot. Train one in a GridWorld or a Twin.")
     return table
 
 

@@ -11,6 +11,7 @@ from course_lib.files import check_version
 from course_lib.learning.classic_tables import parse_classic
 from course_lib.learning.environments import MAX_STATES, Spaces
 from course_lib.learning.table_rows import to_arrays
+from course_lib.refusals import InputError
 from course_lib.robot.kit import kit_of
 from course_lib.worlds.map_text import FIELDS
 from course_lib.worlds.maze import Maze
@@ -53,7 +54,7 @@ def _spaces(document: Mapping[Any, Any]) -> Spaces:
             return spaces
     except (KeyError, TypeError, ValueError, OverflowError):
         pass
-    raise ValueError("its ranges are missing or damaged. Save the table again.")
+    raise InputError("its ranges are missing or damaged. Save the table again.")
 
 
 def parse(document: Mapping[Any, Any], maze: Maze | None = None) -> dict[str, Any]:
@@ -61,29 +62,29 @@ def parse(document: Mapping[Any, Any], maze: Maze | None = None) -> dict[str, An
     if "format" not in document and "version" not in document:
         return parse_classic(document, maze)
     if document.get("format") == "sim2real board":
-        raise ValueError("this is a board's copy, with no values. Open the one from table.save().")
+        raise InputError("this is a board's copy, with no values. Open the one from table.save().")
     for_robot = one_of('"format"', document.get("format"), [NAME, OTHER_NAME]) == NAME
     check_version("table", document.get("version"), FORMAT if for_robot else 1)
     own = {"settings": dict, "maze": list, "actions": list} if for_robot else {}
     own |= {"kit": dict, "room": dict} if document["version"] > 1 else {}
     for key, shape in (own | {"training": list, "states": dict}).items():
         if not isinstance(document.get(key), shape):
-            raise ValueError(f'"{key}" is missing or damaged. Save the table again.')
+            raise InputError(f'"{key}" is missing or damaged. Save the table again.')
     if not all(isinstance(r, dict) for r in (*document["states"].values(), *document["training"])):
-        raise ValueError('an entry of "states" or "training" is damaged. Save the table again.')
+        raise InputError('an entry of "states" or "training" is damaged. Save the table again.')
     rows = {key: (row.get("values"), row.get("visits")) for key, row in document["states"].items()}
     if not for_robot:
         if maze:
-            raise ValueError("this table is not for the robot, so it takes no map.")
+            raise InputError("this table is not for the robot, so it takes no map.")
         return to_arrays(rows, None, None, _spaces(document)) | {"training": document["training"]}
     if [str(action).strip().lower() for action in document["actions"]] != list(ACTIONS):
-        raise ValueError(f'"actions" must be {", ".join(ACTIONS)}, in that order.')
+        raise InputError(f'"actions" must be {", ".join(ACTIONS)}, in that order.')
     settings = defaults(str(document["settings"].get("task"))).changed(document["settings"])
     room, kit = (dict(document[key] if key in own else ()) for key in ("room", "kit"))
     if "room" in own and set(room) != set(FIELDS):
-        raise ValueError(f'"room" must give {", ".join(FIELDS)}. Save the table again.')
+        raise InputError(f'"room" must give {", ".join(FIELDS)}. Save the table again.')
     its_own = Maze("\n".join(map(str, document["maze"])), **room)
     if maze and maze != its_own:
-        raise ValueError("this table holds its own map, which is not that one. Leave out the map.")
+        raise InputError("this table holds its own map, which is not that one. Leave out the map.")
     found = to_arrays(rows, settings, its_own)
     return found | {"training": document["training"], "kit": kit_of(kit)}

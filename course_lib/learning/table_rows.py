@@ -10,6 +10,7 @@ import numpy as np
 
 from course_lib.arguments import number, one_of, whole
 from course_lib.learning.environments import Spaces
+from course_lib.refusals import InputError
 from course_lib.worlds.encoding import State
 from firmware.brain.controller import ACTIONS
 
@@ -26,10 +27,10 @@ def _by_action(key: Any, row: Any, actions: Sequence[Any]) -> list[Any]:
         for name in named:
             one_of(f"An action of state {key}", name, ACTIONS)
         if missing := [action for action in ACTIONS if action not in named]:
-            raise ValueError(f'state {key} has no "{missing[0]}". Add it, with 0 if it is unknown.')
+            raise InputError(f'state {key} has no "{missing[0]}". Add it, with 0 if it is unknown.')
         return [named[action] for action in ACTIONS]
     if not isinstance(row, list | tuple | np.ndarray) or len(row) != len(actions):
-        raise ValueError(f"state {key} needs a number for each of {', '.join(map(str, actions))}.")
+        raise InputError(f"state {key} needs a number for each of {', '.join(map(str, actions))}.")
     return list(row)
 
 
@@ -50,12 +51,12 @@ def to_arrays(
             index = encoding.row(state := state_of(key))
         except KeyError:
             where = "of this table" if spaces else "on this table's {}x{} map".format(*maze.shape)
-            raise ValueError(
+            raise InputError(
                 f"{key!r:.80} is not a state {where}. "
                 f"A state looks like {encoding.states[0]}. {hint or 'Mend or remove it.'}"
             ) from None
         if state in seen:
-            raise ValueError(f"state {state} appears twice. Keep one of them.")
+            raise InputError(f"state {state} appears twice. Keep one of them.")
         seen.add(state)
         name = f"Each value of state {state}"
         values[index] = [number(name, v, -1e300, 1e300) for v in _by_action(key, row, actions)]

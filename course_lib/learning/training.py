@@ -13,6 +13,7 @@ from course_lib.engine.rng import TRAINING, Rng, below, uniform
 from course_lib.learning.environments import bind, slice_size
 from course_lib.learning.table import QTable, as_table, settings_in
 from course_lib.progress_bar import in_slices
+from course_lib.refusals import InputError, briefly
 from course_lib.worlds.dynamics import POOL
 from course_lib.worlds.episode import Sim, reset, step
 from course_lib.worlds.tasks import SUCCESS
@@ -152,10 +153,10 @@ class Training:
             "epsilon_floor": probability("epsilon_floor", epsilon_floor),
         }
         if world is None:
-            raise ValueError("train needs a world, such as GridWorld().")
+            raise InputError("train needs a world, such as GridWorld().")
         self.table = table = QTable(world) if start is None else _carried_on(start, world)
         if isinstance(world.unwrapped, World) and world.unwrapped.dynamics.held_out:
-            raise ValueError(
+            raise InputError(
                 "MujocoTwin is the test, and training on it would spoil that. Train on a Twin "
                 "with the same arguments, then evaluate here."
             )
@@ -211,7 +212,9 @@ def train(world: Any, episodes: int = 600, seed: int = 0, **options: Any) -> QTa
     """
     for name in options:
         if name not in ARGUMENTS:
-            raise TypeError(_misplaced(name, world) or unknown_argument("train", name, ARGUMENTS))
+            raise briefly(
+                TypeError(_misplaced(name, world) or unknown_argument("train", name, ARGUMENTS))
+            )
     training = Training(world, episodes, seed, **options)
     for episodes_now in in_slices(training.episodes, "Training", slice_size(world)):
         training.advance(len(episodes_now))

@@ -10,6 +10,7 @@ from course_lib.learning.table import QTable, as_table
 from course_lib.lessons.bench import FRAME_MS, Bench, Game
 from course_lib.lessons.bench_picture import show_game
 from course_lib.pico.deploy import push
+from course_lib.refusals import InputError
 from course_lib.views.canvas import Picture
 from course_lib.views.panel import Panel, choice, slider
 
@@ -20,7 +21,7 @@ GAMES = 25  # a forgotten panel gives the port back after this many
 
 def _for_the_road(table: QTable) -> QTable:
     if as_table(table).settings.task != "bench":
-        raise ValueError("This table is not for the bench game. Train one in RoadWorld().")
+        raise InputError("This table is not for the bench game. Train one in RoadWorld().")
     return table
 
 
@@ -42,7 +43,7 @@ class BenchPanel(Panel):
 
     def __init__(self, tables: Mapping[str, QTable], port: str | None = None) -> None:
         if not isinstance(tables, Mapping) or not tables:
-            raise ValueError('Give the tables by name, as BenchPanel({"mine": table}).')
+            raise InputError('Give the tables by name, as BenchPanel({"mine": table}).')
         self._tables = {name: _for_the_road(table) for name, table in tables.items()}
         self._port = port
         self._playing: str | None = None

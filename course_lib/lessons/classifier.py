@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from course_lib.arguments import seed_of
+from course_lib.refusals import InputError
 
 __all__ = ["score"]
 
@@ -27,7 +28,7 @@ def score(
     """Train one network, and return the percentage that it gets right on each (images, labels)."""
     images, labels = np.asarray(images, float), np.asarray(labels)
     if images.ndim != 3 or not images.size or labels.shape != images.shape[:1]:
-        raise ValueError("Give images of shape (count, height, width), and one label for each.")
+        raise InputError("Give images of shape (count, height, width), and one label for each.")
     rng = np.random.default_rng(seed_of(seed))
     weights = rng.normal(0, 0.01, (images[0].size, DETECTORS))
     bias, votes = np.zeros(DETECTORS), rng.normal(0, 0.2, DETECTORS)
@@ -35,7 +36,7 @@ def score(
         batch = rng.integers(len(labels), size=BATCH)
         shown = augment(images[batch], rng) if augment else images[batch]
         if np.shape(shown) != (BATCH, *images.shape[1:]):
-            raise ValueError("augment must return a stack of the shape that it was given.")
+            raise InputError("augment must return a stack of the shape that it was given.")
         pixels = _flatten(shown)
         activity = np.maximum(pixels @ weights + bias, 0)
         chance = (

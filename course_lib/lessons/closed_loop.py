@@ -7,6 +7,7 @@ import numpy as np
 from course_lib.arguments import number, one_of, seed_of, whole
 from course_lib.learning.evaluation import replay
 from course_lib.learning.table import QTable
+from course_lib.refusals import InputError
 from course_lib.worlds.maze import Maze
 from course_lib.worlds.twin import Twin
 
@@ -29,7 +30,7 @@ def resting_gyros(count: int, seconds: float, seed: int = 0) -> np.ndarray:
 def one_move(twin: Twin, move: str = "forward", seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """The times, and the true degrees turned, as the twin's first robot drives 2 m or turns."""
     if not isinstance(twin, Twin):
-        raise ValueError(f"one_move needs a Twin, not {twin!r:.60}.")
+        raise InputError(f"one_move needs a Twin, not {twin!r:.60}.")
     action = _MOVES.index(one_of("move", move, _MOVES))
     floor = twin.but(maze=_FLOOR, max_steps=1, safety=False)
     always = QTable(floor, np.tile(np.eye(4)[action], (len(floor.states), 1)))

@@ -11,6 +11,7 @@ from autograd import grad
 
 from course_lib.arguments import seed_of, whole
 from course_lib.lessons import network
+from course_lib.refusals import InputError
 
 __all__ = ["accuracy", "filter_pictures", "fit", "predict", "training"]
 
@@ -22,7 +23,7 @@ Augment = Callable[[np.ndarray, np.random.Generator], np.ndarray]
 def _features(filters: Any, images: np.ndarray) -> Any:
     images = np.asarray(images, np.float32)
     if images.ndim != 3 or not images.size or not np.isfinite(images).all():
-        raise ValueError("Give finite images of shape (count, height, width). For one, [image].")
+        raise InputError("Give finite images of shape (count, height, width). For one, [image].")
     totals = network.convolve(filters, 2 * images[..., None] - 1)
     # Pooling first gives the same features as a ReLU first, from far fewer numbers.
     return network.relu(anp.max(totals, axis=(1, 2)))
@@ -47,7 +48,7 @@ def training(
     """The convnet after each step of Adam. `augment(images, rng)` alters each mini-batch."""
     images, labels, steps = np.asarray(images), np.asarray(labels), whole("steps", steps, 1, 10**5)
     if images.ndim != 3 or not images.size or labels.shape != images.shape[:1]:
-        raise ValueError("Give images of shape (count, height, width), and one label for each.")
+        raise InputError("Give images of shape (count, height, width), and one label for each.")
     rng, adam = np.random.default_rng(seed_of(seed)), network.Adam(RATE)
     convnet = (
         network.initial_filters(FILTER_SIZE, 1, FILTERS, rng, np.float32),
@@ -58,7 +59,7 @@ def training(
         batch = rng.integers(len(labels), size=BATCH)
         shown = augment(images[batch], rng) if augment else images[batch]
         if np.shape(shown) != (BATCH, *images.shape[1:]):
-            raise ValueError("augment must return a stack of the shape that it was given.")
+            raise InputError("augment must return a stack of the shape that it was given.")
         convnet = adam.step(convnet, grad(_loss)(convnet, shown, labels[batch]))
         yield convnet
 

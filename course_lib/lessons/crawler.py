@@ -16,6 +16,7 @@ from autograd.extend import defvjp, primitive
 from autograd.tracer import getval
 
 from course_lib.arguments import seed_of, whole
+from course_lib.refusals import InputError
 
 STEP_S = 0.01
 STEPS = 120
@@ -112,7 +113,7 @@ defvjp(
 def _body_for(gait: Any) -> Body:
     springs = gait.shape[-1] if gait.shape[-2:-1] == (2,) else 0
     if springs not in range(3, 4 * MOST_FEET - 4, 4):
-        raise ValueError(
+        raise InputError(
             f"A gait has 2 rows, and a column for each spring (11 for four feet), but this has "
             f"the shape {gait.shape}. Start from random_gaits."
         )
@@ -125,11 +126,11 @@ def _checked(name: str, value: Any, low: float, high: float) -> Any:
         value = anp.array(value) * 1.0 if isinstance(value, list | tuple) else value + np.zeros(())
         plain = np.asarray(getval(value), float)
     except (TypeError, ValueError):
-        raise ValueError(f"{name} must be made of numbers, not {value!r:.60}.") from None
+        raise InputError(f"{name} must be made of numbers, not {value!r:.60}.") from None
     if not np.isfinite(plain).all():
-        raise ValueError(f"{name} holds NaN or infinity. Is a learning step too large?")
+        raise InputError(f"{name} holds NaN or infinity. Is a learning step too large?")
     if (outside := plain[(plain < low) | (plain > high)]).size:
-        raise ValueError(f"{name} must be from {low:g} to {high:g}, not {outside[0]:g}.")
+        raise InputError(f"{name} must be from {low:g} to {high:g}, not {outside[0]:g}.")
     return value
 
 

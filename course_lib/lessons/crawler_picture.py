@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from course_lib.lessons.crawler import STEP_S, body
+from course_lib.refusals import InputError
 from course_lib.views.canvas import Picture
 from course_lib.views.items import Inset
 from course_lib.views.palette import BLUE, FAINT, GREY, INK, ORANGE
@@ -20,11 +21,11 @@ PAUSE_S = 1.0
 def show_crawlers(tracks: Mapping[str, np.ndarray]) -> Picture:
     """A lane for each named result of `simulate`, all to one scale. The start is in grey."""
     if not hasattr(tracks, "items") or not tracks:
-        raise ValueError('Give each track a name, as show_crawlers({"mine": simulate(gait)}).')
+        raise InputError('Give each track a name, as show_crawlers({"mine": simulate(gait)}).')
     lanes = {name: np.asarray(track, float) for name, track in tracks.items()}
     for name, track in lanes.items():
         if track.ndim != 3 or track.shape[1] != 2 or track.shape[2] % 2 == 0:
-            raise ValueError(f"{name!r} must be the result of simulate for one gait, not a stack.")
+            raise InputError(f"{name!r} must be the result of simulate for one gait, not a stack.")
     left = min(-5, *(track[:, 0].min() for track in lanes.values()))
     right = max(85, *(track[:, 0].max() for track in lanes.values()))
     scale = (WIDTH - 2 * MARGIN) / (right - left)

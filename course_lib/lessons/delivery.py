@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.arguments import number, seed_of, whole
+from course_lib.refusals import InputError
 
 TICK_S, TICKS = 0.1, 40
 TRACK_CM = 10.0
@@ -70,7 +71,7 @@ def _numbers(name: str, value: Any, count: int, meaning: str) -> np.ndarray:
     except (TypeError, ValueError):
         array = np.zeros(0)
     if array.shape[-1:] != (count,) or not np.isfinite(array).all():
-        raise ValueError(f"{name} must be {count} finite numbers ({meaning}), or rows of them.")
+        raise InputError(f"{name} must be {count} finite numbers ({meaning}), or rows of them.")
     return array
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.arguments import number, seed_of, whole
+from course_lib.refusals import InputError
 
 STEP_S = 0.04
 MAX_STEPS = 125
@@ -33,12 +34,12 @@ class Drone:
         for name, (low, high) in _LIMITS.items():
             values = np.asarray(getattr(self, name))
             if values.dtype.kind not in "iuf" or values.ndim > 1 or not values.size:
-                raise ValueError(f"{name} must be a number, or an array with one for each drone.")
+                raise InputError(f"{name} must be a number, or an array with one for each drone.")
             for value in (values.min(), values.max()):
                 number(f"{name} (in {_UNITS[name]})", float(value), low, high)
             sizes.add(values.size)
         if len(sizes - {1}) > 1:
-            raise ValueError(f"A fleet's arrays must be equally long, not {sorted(sizes - {1})}.")
+            raise InputError(f"A fleet's arrays must be equally long, not {sorted(sizes - {1})}.")
 
     def but(self, **changes: Any) -> Drone:
         return replace(self, **changes)
@@ -54,7 +55,7 @@ _UNITS = {"gravity": "m/s²", "mass": "kg", "drag": "N per m/s", "latency": "sec
 
 def as_drone(drones: Any) -> Drone:
     if not isinstance(drones, Drone):
-        raise ValueError(f"Expected a Drone, such as Drone(mass=1.2), not {drones!r:.60}.")
+        raise InputError(f"Expected a Drone, such as Drone(mass=1.2), not {drones!r:.60}.")
     return drones
 
 
@@ -126,7 +127,7 @@ def fly(
     zeros before the start. `noise` is the accelerometer's standard deviation, in m/s².
     """
     if not callable(policy):
-        raise ValueError(f"policy must be a trained pilot or a function, not {policy!r:.60}.")
+        raise InputError(f"policy must be a trained pilot or a function, not {policy!r:.60}.")
     count, noise = whole("count", count, 1, 20_000), number("noise", noise, 0, 100)
     gravity, true_mass, drag, latency = as_drone(drones).columns(count)
     if not (mass is None or callable(mass)):
@@ -167,5 +168,5 @@ def _one_each(name: str, values: Any, count: int) -> np.ndarray:
     values = np.asarray(values)
     fits = values.dtype.kind in "iuf" and values.shape in ((), (count,))
     if not fits or not np.isfinite(values).all():
-        raise ValueError(f"{name} must return a finite number for each drone, not {values!r:.60}.")
+        raise InputError(f"{name} must return a finite number for each drone, not {values!r:.60}.")
     return np.asarray(values, float)

@@ -8,6 +8,7 @@ import numpy as np
 
 from course_lib.arguments import whole
 from course_lib.lessons.drone import START_M, STEP_S, Flights
+from course_lib.refusals import InputError
 from course_lib.views.canvas import Picture, beside
 from course_lib.views.items import Inset
 from course_lib.views.palette import BLUE, FAINT, GREEN, GREY, INK, ORANGE, RED, SKY
@@ -69,7 +70,7 @@ def show_landings(flights: Mapping[str, Flights], shown: int = 5, width: int = 2
     """The first `shown` flights of each named set, as a looping animation."""
     sets = list(flights.values()) if isinstance(flights, Mapping) else []
     if not sets or not all(isinstance(each, Flights) for each in sets):
-        raise ValueError('Give the flights by name, as show_landings({"mine": fly(...)}).')
+        raise InputError('Give the flights by name, as show_landings({"mine": fly(...)}).')
     shown, width = whole("shown", shown, 1, 20), whole("width", width, 240, 2000)
     loop_s = _SLOWER * STEP_S * max(int(each.steps[:shown].max()) for each in sets) + _HOLD_S
     return beside(*(_pad(str(name), each, shown, width, loop_s) for name, each in flights.items()))

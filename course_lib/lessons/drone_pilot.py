@@ -19,6 +19,7 @@ from course_lib.lessons.drone import (
     acceleration,
     as_drone,
 )
+from course_lib.refusals import InputError
 
 HEIGHTS, SPEEDS = 20, 24  # bands
 TOP_M, SLOWEST_M_S, SPEED_BAND_M_S = 3.0, -0.75, 0.25
@@ -48,7 +49,7 @@ class Pilot:
 
     def state(self, height: Any, speed: Any, mass: Any = None) -> tuple[Any, Any, Any]:
         if (mass is None) == bool(len(self.mass_edges)):
-            raise ValueError(
+            raise InputError(
                 "This pilot takes the mass as an input. Give it one, as fly(..., mass=1.0)."
                 if mass is None
                 else "This pilot was trained without mass_edges, so it cannot use a mass."
@@ -121,7 +122,7 @@ def _rising(name: str, values: Any, fewest: int) -> np.ndarray:
     array = np.asarray(values)
     fits = array.dtype.kind in "iuf" and array.ndim == 1 and fewest <= len(array) <= 50
     if not fits or not np.isfinite(array).all() or (np.diff(array) <= 0).any() or (array < 0).any():
-        raise ValueError(f"{name} must be {fewest} to 50 rising numbers, none of them negative.")
+        raise InputError(f"{name} must be {fewest} to 50 rising numbers, none of them negative.")
     return np.array(array, float)
 
 
@@ -151,7 +152,7 @@ def train_pilot(
         shape = (len(edges) + 1, HEIGHTS, SPEEDS)
         start = Pilot(np.zeros((*shape, len(levels))), np.zeros(shape, np.int64), levels, edges)
     elif not isinstance(start, Pilot):
-        raise ValueError(f"start must be a pilot from train_pilot, not {start!r:.60}.")
+        raise InputError(f"start must be a pilot from train_pilot, not {start!r:.60}.")
     pilot = Pilot(start.values.copy(), start.visits.copy(), start.thrusts, start.mass_edges)
     columns = as_drone(drones).columns(episodes)
     scenes = (*columns, np.searchsorted(pilot.mass_edges, columns[1]), alphas)

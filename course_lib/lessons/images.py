@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.refusals import InputError
 from course_lib.views.canvas import Picture
 
 __all__ = ["show_images"]
@@ -39,7 +40,7 @@ def show_images(
         s.ndim == 3 and s.size and max(s.shape) <= MAX_SIDE and np.isfinite(s).all()
         for s in stacks.values()
     ):
-        raise ValueError(
+        raise InputError(
             "Each row needs finite numbers of shape (count, height, width), at most "
             f"{MAX_SIDE} pixels a side. For one image, pass [image]."
         )

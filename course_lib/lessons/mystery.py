@@ -19,6 +19,7 @@ from course_lib.learning.table import QTable, as_table, check_table
 from course_lib.lessons.real_runs import USUAL, RealRun, watched
 from course_lib.pico import running, simulation
 from course_lib.pico.deploy import Pushed, push
+from course_lib.refusals import InputError
 from course_lib.robot.flaws import FLOORS
 from course_lib.robot.parameters import Robot
 from course_lib.worlds.twin import Twin
@@ -67,7 +68,7 @@ def plain_id(student_id: str) -> str:
     """An id without case or spaces, so that "Ada Lovelace" and "adalovelace" are one student."""
     text = unicodedata.normalize("NFKC", student_id) if isinstance(student_id, str) else ""
     if not text.split():
-        raise ValueError(f'An id is text in quotes, such as "s1234", not {student_id!r:.60}.')
+        raise InputError(f'An id is text in quotes, such as "s1234", not {student_id!r:.60}.')
     return "".join(text.casefold().split())
 
 
@@ -167,12 +168,12 @@ class Mystery:
 
     def _twin(self, table: QTable, calibration: Calibration, safety: bool = True) -> Twin:
         if not isinstance(calibration, Calibration):
-            raise ValueError(f"Expected a Calibration after the table, not {calibration!r:.60}.")
+            raise InputError(f"Expected a Calibration after the table, not {calibration!r:.60}.")
         twin = Twin(robots=self._robot, calibration=calibration, safety=safety)
         table = as_table(table)
         check_table(table)
         if table.settings.task != "goal" or table.maze != twin.maze:
-            raise ValueError("This robot must reach the goal of the classic maze. Train for that.")
+            raise InputError("This robot must reach the goal of the classic maze. Train for that.")
         return twin
 
     def measure(self, trial: str) -> Measurements:
@@ -215,7 +216,7 @@ class Mystery:
     def reveal(self) -> list[str]:
         """The practice robot's faults. Any other robot keeps its secrets."""
         if self.student_id != PRACTICE:
-            raise ValueError(f'Only Mystery("{PRACTICE}") reveals its faults. Measure yours.')
+            raise InputError(f'Only Mystery("{PRACTICE}") reveals its faults. Measure yours.')
         return list(self._faults)
 
     def __repr__(self) -> str:

@@ -16,6 +16,7 @@ from autograd.extend import defvjp, primitive
 from numpy.lib.stride_tricks import sliding_window_view
 
 from course_lib.arguments import number, whole
+from course_lib.refusals import InputError
 
 __all__ = [
     "Adam",
@@ -44,7 +45,7 @@ def initial_layers(
 ) -> list[Layer]:
     """Random dense layers. `sizes` counts the inputs, each layer's hidden units and the outputs."""
     if len(sizes) < 2:
-        raise ValueError("sizes needs the inputs and the outputs at least, such as [2, 8, 1].")
+        raise InputError("sizes needs the inputs and the outputs at least, such as [2, 8, 1].")
     return [_random_layer(shape, rng, dtype) for shape in pairwise(sizes)]
 
 
@@ -92,7 +93,7 @@ def forward(layers: Sequence[Layer], inputs: Array) -> Array:
     """A dense network's scores, a row an example. Every layer but the last ends in a ReLU."""
     for depth, (weights, bias) in enumerate(layers):
         if inputs.shape[-1:] != weights.shape[:1]:
-            raise ValueError(
+            raise InputError(
                 f"Layer {depth} takes rows of {len(weights)} numbers, "
                 f"but its inputs have the shape {inputs.shape}."
             )
@@ -118,13 +119,13 @@ def cross_entropy(scores: Array, labels: Any) -> Array:
     """
     scores, labels = np.asarray(scores), np.asarray(labels)
     if scores.ndim not in (1, 2) or not scores.size or labels.shape not in ((), scores.shape[:1]):
-        raise ValueError(
+        raise InputError(
             "Give a row of scores and one label for each example, "
             f"not the shapes {scores.shape} and {labels.shape}."
         )
     logs = _log_probabilities(scores)
     if labels.min() < 0 or labels.max() >= logs.shape[1]:
-        raise ValueError(f"With these scores, labels must run from 0 to {logs.shape[1] - 1}.")
+        raise InputError(f"With these scores, labels must run from 0 to {logs.shape[1] - 1}.")
     return -np.sum(logs * _wanted(labels, logs)) / len(logs)
 
 
@@ -182,13 +183,13 @@ def convolve(layer: Layer, images: Array, stride: int = 1, pad: int = 0) -> Arra
     stride, pad = whole("stride", stride, 1, 100), whole("pad", pad, 0, 100)
     shape, size = anp.shape(images), len(weights)
     if len(shape) != 4 or min(shape[1:3]) < size - 2 * pad:
-        raise ValueError(
+        raise InputError(
             f"Give images of shape (count, height, width, channels), at least {size - 2 * pad} "
             f"pixels a side, not {shape}. For a stack of grey images, pass images[..., None]."
         )
     channels = shape[3]
     if anp.shape(weights)[:-1] != (size, size, channels):
-        raise ValueError(
+        raise InputError(
             f"For these images the weights need the shape (size, size, {channels}, filters), "
             f"not {anp.shape(weights)}."
         )
@@ -238,7 +239,7 @@ class Adam:
         """New weights, one step downhill."""
         count, slopes = sum(map(len, _arrays(weights))), np.concatenate([*_arrays(gradient)])
         if len(slopes) != count:
-            raise ValueError(f"There are {count} weights, but {len(slopes)} slopes.")
+            raise InputError(f"There are {count} weights, but {len(slopes)} slopes.")
         self._steps += 1
         self._mean = self.beta1 * self._mean + (1 - self.beta1) * slopes
         self._mean_square = self.beta2 * self._mean_square + (1 - self.beta2) * slopes**2

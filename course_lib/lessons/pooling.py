@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from course_lib.learning.table import QTable, as_table, check_table
+from course_lib.refusals import InputError
 from course_lib.worlds.tasks import TASKS
 
 __all__ = ["check_poolable"]
@@ -54,24 +55,24 @@ def check_poolable(tables: Sequence[QTable] | Mapping[str, QTable]) -> None:
         listed = tables if isinstance(tables, Sequence) else ()
         named = {f"table {index}": table for index, table in enumerate(listed)}
     if not named:
-        raise ValueError("Pooling needs a list of one or more tables.")
+        raise InputError("Pooling needs a list of one or more tables.")
     first = next(iter(named))
     scoring: dict[str, tuple[str, Any]] = {}
     for name, table in named.items():
         if not isinstance(table, QTable):
-            raise ValueError(f"Cannot pool {name}: it is not a QTable. Open it with QTable.load.")
+            raise InputError(f"Cannot pool {name}: it is not a QTable. Open it with QTable.load.")
         try:
             check_table(as_table(table))
         except ValueError as error:
-            raise ValueError(f"Cannot pool {name}. {error}") from None
+            raise InputError(f"Cannot pool {name}. {error}") from None
         if (table.visits < 0).any():
-            raise ValueError(f"Cannot pool {name}: it has a negative visit count.")
+            raise InputError(f"Cannot pool {name}: it has a negative visit count.")
         if reason := _difference(named[first], table):
-            raise ValueError(f"Cannot pool {first} with {name}: {reason}. Agree on one setup.")
+            raise InputError(f"Cannot pool {first} with {name}: {reason}. Agree on one setup.")
         for what, value in _scoring(table).items():
             owner, agreed = scoring.setdefault(what, (name, value))
             if value != agreed:
-                raise ValueError(
+                raise InputError(
                     f"Cannot pool {owner} with {name}: they differ in {what} ({agreed} and "
                     f"{value}), so their values are on different scales. Agree on one setup."
                 )

@@ -18,6 +18,7 @@ from course_lib.learning.runs import Run, columns
 from course_lib.physics.arena import put_down
 from course_lib.physics.body import Chassis, command
 from course_lib.physics.sonar import true_range
+from course_lib.refusals import InputError
 from course_lib.robot.flaws import FLAWS, FLOORS
 from course_lib.robot.kit import Kit, as_kit
 from course_lib.robot.parameters import Robot
@@ -56,9 +57,9 @@ class RealRun:
 
     def __post_init__(self) -> None:
         if not set(LOGGED) <= set(getattr(getattr(self.steps, "dtype", None), "names", None) or ()):
-            raise ValueError("steps must be a logged run's steps: pico.fetch_log()[-1].steps.")
+            raise InputError("steps must be a logged run's steps: pico.fetch_log()[-1].steps.")
         if not isinstance(self.maze, Maze) or not isinstance(self.calibration, Calibration):
-            raise ValueError("Give the table's maze, then the Calibration that was pushed with it.")
+            raise InputError("Give the table's maze, then the Calibration that was pushed with it.")
         most = len(self.steps) - 1
         count = whole("decisions", most if self.decisions is None else self.decisions, 0, most)
         steps = columns(np.transpose([self.steps[name][: count + 1] for name in LOGGED]), LOGGED)
@@ -87,7 +88,7 @@ def watched(
     `log` is the run as fetched from the board. Without it, the run's own log columns stand in.
     """
     if not isinstance(run, Run):
-        raise ValueError("Only a simulated run can be watched. For a real one, fill in a RealRun.")
+        raise InputError("Only a simulated run can be watched. For a real one, fill in a RealRun.")
     steps: Any = run.steps if log is None else log.steps
     trail, decisions = run.trail, None
     if run.outcome == "crash":
@@ -132,9 +133,9 @@ def imagine(run: RealRun, guesses: Any) -> Imagined:
     """
     guesses = np.atleast_2d(np.asarray(guesses, float))
     if guesses.ndim != 2 or guesses.shape[1] != 3 or not np.isfinite(guesses).all():
-        raise ValueError("Each guess is three numbers: (trim, speed_cm_s, turn_ms).")
+        raise InputError("Each guess is three numbers: (trim, speed_cm_s, turn_ms).")
     if (guesses[:, 1:] <= 0).any():
-        raise ValueError("A guess's speed_cm_s and turn_ms must be above zero.")
+        raise InputError("A guess's speed_cm_s and turn_ms must be above zero.")
     trim, speed, turn_ms = guesses.T[:, :, None]
     action, ms, pushed = run.steps.action[:-1], run.steps.drive_ms[:-1], run.calibration.trim
     cm = (action == FORWARD) * speed * ms / 1000
@@ -172,7 +173,7 @@ def robot_like(calibration: Calibration, kit: Kit | None = None, **others: float
     What the calibration and the `kit` leave open is as on an average reference robot, on laminate.
     """
     if not isinstance(calibration, Calibration):
-        raise ValueError(f"robot_like needs a Calibration, not {calibration!r:.60}.")
+        raise InputError(f"robot_like needs a Calibration, not {calibration!r:.60}.")
     for name in others:
         one_of("A robot's field", name, Robot.__dataclass_fields__)
     battery = calibration.speed_cm_s / DATA_SHEET.speed_cm_s / (1 + abs(calibration.trim))

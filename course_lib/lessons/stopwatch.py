@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from course_lib.pico.logs import LoggedRun
+from course_lib.refusals import InputError
 from course_lib.worlds.tasks import TASKS
 
 __all__ = ["watch"]
@@ -16,7 +17,7 @@ def watch(run: LoggedRun) -> tuple[str, float]:
     A board feels neither a crash nor the goal, so its log can carry on past that moment.
     """
     if not isinstance(run, LoggedRun) or run.truth is None:
-        raise ValueError(
+        raise InputError(
             'watch needs the result of pico.run(port="virtual"). Watch a real robot yourself, '
             'and write down a pair such as ("crash", 12.5).'
         )

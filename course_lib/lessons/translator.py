@@ -8,6 +8,7 @@ import autograd.numpy as anp
 import numpy as np
 
 from course_lib.lessons import network
+from course_lib.refusals import InputError
 
 __all__ = [
     "add_lighting",
@@ -26,7 +27,7 @@ TINY = 1e-6  # avoids dividing by 0
 def _stack(images: Any) -> np.ndarray:
     stack = np.asarray(images, float)
     if stack.ndim != 3 or not stack.size or not np.isfinite(stack).all():
-        raise ValueError("Give finite images of shape (count, height, width). For one, [image].")
+        raise InputError("Give finite images of shape (count, height, width). For one, [image].")
     return stack
 
 

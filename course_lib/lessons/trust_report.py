@@ -11,6 +11,7 @@ from typing import NamedTuple
 from course_lib import files
 from course_lib.html_pages import templates_of
 from course_lib.pico.logs import LoggedRun
+from course_lib.refusals import InputError
 from course_lib.views import palette
 from course_lib.views.canvas import Picture
 from course_lib.views.palette import FAINT, GREEN, GREY, INK, ORANGE, PAPER, RED, mix
@@ -60,7 +61,7 @@ def show_gaps(gaps: Sequence[Gap], title: str = "Simulation minus robot") -> Pic
     middle, unit = 380, 84  # pixels: a gap of zero, and the length of one limit
     for index, gap in enumerate(gaps):
         if not gap.limit > 0:
-            raise ValueError(f"The limit for {gap.name} must be above zero, not {gap.limit}.")
+            raise InputError(f"The limit for {gap.name} must be above zero, not {gap.limit}.")
         y, colour = 52 + 50 * index, COLOURS[gap.verdict]
         picture.text(158, y, gap.name, 12, anchor="end")
         picture.line([(middle - REACH * unit, y), (middle + REACH * unit, y)], FAINT)
@@ -91,7 +92,7 @@ class Report:
 
     def __post_init__(self) -> None:
         if not (self.use.strip() and self.checks and self.gaps and self.log):
-            raise ValueError(
+            raise InputError(
                 "A report needs a stated use, and at least one check, one gap and one logged run."
             )
 
@@ -134,4 +135,4 @@ class Report:
 
 def _check_is_report(path: Path) -> None:
     if b'<meta name="generator" content="sim2real trust report' not in path.read_bytes()[:500]:
-        raise ValueError("This is not a trust report.")
+        raise InputError("This is not a trust report.")

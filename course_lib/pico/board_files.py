@@ -11,6 +11,7 @@ from typing import Any
 import firmware
 from course_lib.calibration.result import Calibration
 from course_lib.learning.table import QTable, entries_of
+from course_lib.refusals import InputError
 from course_lib.robot.kit import MEASURED, Kit
 from course_lib.robot.wiring import Wiring, schemes_of
 from course_lib.worlds.settings import controller_data
@@ -39,13 +40,13 @@ def code_files() -> dict[str, bytes]:
 def key_bytes(key: str | bytes) -> bytes:
     secret = key.encode() if isinstance(key, str) else key
     if not isinstance(secret, bytes) or len(secret) < 16:
-        raise ValueError("key needs 16 characters or more. Make one with secrets.token_hex(16).")
+        raise InputError("key needs 16 characters or more. Make one with secrets.token_hex(16).")
     return secret
 
 
 def letters(table: QTable) -> str:
     if len(table.values) > MAX_STATES:
-        raise ValueError(
+        raise InputError(
             f"This table has {len(table.values):,} states, and a board holds {MAX_STATES:,} at "
             "most (a map of 25 by 25 cells). Use a smaller map."
         )

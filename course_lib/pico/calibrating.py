@@ -21,6 +21,7 @@ from course_lib.pico.measuring import ask_number, ask_person, instruction, perfo
 from course_lib.pico.running import kit_on, may_move
 from course_lib.pico.scripts import fill
 from course_lib.pico.turns import taking_turns
+from course_lib.refusals import InputError
 from course_lib.robot.kit import kit_of
 from course_lib.robot.motor_drivers import DECAYS
 from firmware.brain.alone import HOME_CM
@@ -44,14 +45,14 @@ def _replay(progress: dict[str, Any]) -> steps.Routine:
     steps.start_routine(routine, progress.get("gyro") is True)
     trials = progress.get("trials")
     if not isinstance(trials, list):
-        raise ValueError('"trials" must be a list. Delete the file to start again.')
+        raise InputError('"trials" must be a list. Delete the file to start again.')
     for count, trial in enumerate(trials, 1):
         if (
             routine.stage == steps.DONE
             or not isinstance(trial, list)
             or len(trial) != LOG_LENGTH + 3
         ):
-            raise ValueError(f"trial {count} is damaged. Remove it and those after it.")
+            raise InputError(f"trial {count} is damaged. Remove it and those after it.")
         *log, ahead, left, degrees = (number(f"trial {count}", n, -1e6, 1e6) for n in trial)
         steps.take(routine, log, ahead, left, degrees)
     return routine
@@ -61,7 +62,7 @@ def _load(path: files.PathLike) -> dict[str, Any]:
     with files.reading(path) as text:
         progress = files.parse_json(text)
         if progress.get("format") != KIND:
-            raise ValueError("this is not a calibration's progress. Give resume= another name.")
+            raise InputError("this is not a calibration's progress. Give resume= another name.")
         files.check_version("calibration progress", progress.get("version"), FORMAT)
         _replay(progress)
     return progress
@@ -155,7 +156,7 @@ def calibrate(
     wanted = {"decay": decay, "gyro": has_gyro}
     wanted |= {"track_cm": track_cm} if track_cm else {}
     if saved and (other := [name for name in wanted if saved.get(name) != wanted[name]]):
-        raise ValueError(f"{resume} was begun with another {other[0]}. Give resume= a new name.")
+        raise InputError(f"{resume} was begun with another {other[0]}. Give resume= a new name.")
     # The virtual Pico may have been given another robot since, so only a file resumes it.
     progress = saved or (None if virtual else _unfinished.get(target.port))
     if progress and wanted.items() <= progress.items():

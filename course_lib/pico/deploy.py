@@ -40,6 +40,7 @@ from course_lib.pico.scripts import (
 from course_lib.pico.transport import HAND_BACK, Exec, Put, SoftReset, Step
 from course_lib.pico.turns import taking_turns
 from course_lib.progress_bar import while_waiting
+from course_lib.refusals import InputError
 from course_lib.robot.kit import Kit, as_kit
 from course_lib.robot.wiring import PRESETS, motor_pins
 from course_lib.worlds.encoding import Encoding
@@ -75,7 +76,7 @@ def push(
     `port="browser"` reaches a Pico on your own computer from a server, or else gives a zip.
     """
     if callable(table) != (world is not None):
-        raise ValueError(
+        raise InputError(
             "A policy function needs the world whose states it takes: push(policy, world=world). "
             "A table knows its own, so it takes no world=."
         )
@@ -86,18 +87,18 @@ def push(
     letters(table)
     board = None if board is None else one_of("board", board, PRESETS)
     if not isinstance(calibration, Calibration | None):
-        raise ValueError("calibration must be a Calibration. Open a file with Calibration.load.")
+        raise InputError("calibration must be a Calibration. Open a file with Calibration.load.")
     confirmed = [confirmed] if isinstance(confirmed, str) else list(confirmed)
     checklist(table, calibration, confirmed)
     secret = None if key is None else key_bytes(key)
     if kit is not None and board not in (None, as_kit(kit).board):
-        raise ValueError(f'This kit has board="{kit.board}". Leave out board=, or use kit.but().')
+        raise InputError(f'This kit has board="{kit.board}". Leave out board=, or use kit.but().')
     asked = Asked(kit, board, pins, gyro, encoders, calibration)
     if kit or board:
         asked.wiring({})  # refuse bad pins before reaching for a board
     code = code_files()
     if to_folder is not None and port is not None:
-        raise ValueError("Give either a port or a folder, not both.")
+        raise InputError("Give either a port or a folder, not both.")
     target, obstacle = None, ""
     found: dict[str, Any] = {"virtual": None, "kept": None}
     if to_folder is None:

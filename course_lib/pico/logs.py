@@ -14,6 +14,7 @@ from course_lib import files
 from course_lib.arguments import one_of
 from course_lib.display import Pictured
 from course_lib.learning.runs import Run, columns
+from course_lib.refusals import InputError
 from firmware.brain.controller import ACTIONS, HEADINGS
 from firmware.logbook import HEADER
 
@@ -97,7 +98,7 @@ def parse_log(text: str) -> Log:
 
     def number(line: int, name: str, cell: str) -> float:
         if (value := read(line, name, cell)) % 1 and name in WHOLE:
-            raise ValueError(f"line {line}: {name} is {cell!r}. Write a plain whole number.")
+            raise InputError(f"line {line}: {name} is {cell!r}. Write a plain whole number.")
         return value
 
     parsed, runs_seen, previous, expected, lacking = [], 0, None, 0.0, {}
@@ -108,7 +109,7 @@ def parse_log(text: str) -> Log:
         if run != previous or (step == 0 and (action or "start" in row["event"].lower())):
             runs_seen, expected = runs_seen + 1, 0
         if step < expected - (not action):
-            raise ValueError(f"line {line} is out of order, or repeated. Fetch the log again.")
+            raise InputError(f"line {line} is out of order, or repeated. Fetch the log again.")
         if step > expected:
             lacking[f"{run:g}"] = True
         previous, expected = run, step + 1
@@ -120,7 +121,7 @@ def parse_log(text: str) -> Log:
         ]
         event = " ".join(row["event"].lower().split())
         if not re.fullmatch(r"[a-z0-9 -]*", event):
-            raise ValueError(f"line {line}: {event[:40]!r} is not an event. Fetch the log again.")
+            raise InputError(f"line {line}: {event[:40]!r} is not an event. Fetch the log again.")
         parsed.append((runs_seen, int(run), values, event))
     if lacking:
         warnings.warn(f"This log lacks some rows of run {', '.join(lacking)}.", stacklevel=2)

@@ -22,6 +22,7 @@ from course_lib.pico.simulation import as_twin, scene
 from course_lib.pico.transport import Exec, Put, Step
 from course_lib.pico.virtual_pico import VirtualPico
 from course_lib.progress_bar import while_waiting
+from course_lib.refusals import InputError
 from course_lib.robot.wiring import PRESETS, with_pins
 from course_lib.worlds.twin import Twin
 
@@ -46,7 +47,7 @@ def score(table: QTable | Policy, twin: Twin, episodes: int = 20, seed: int = 0)
     episodes, seed, twin = whole("episodes", episodes, 1, 100_000), seed_of(seed), as_twin(twin)
     table, dynamics = tabulate(table, twin) if callable(table) else as_table(table), twin.dynamics
     if not dynamics.fits_a_board:
-        raise ValueError(
+        raise InputError(
             "score needs a Twin that a board could be: no safety=False, oracle, sensor_noise or "
             "functions of your own. Use evaluate for those."
         )

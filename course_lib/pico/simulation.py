@@ -9,6 +9,7 @@ from course_lib.arguments import seed_of
 from course_lib.calibration.simulated_person import on_calibration_day
 from course_lib.engine.rng import TESTING, stream
 from course_lib.learning.environments import is_stock
+from course_lib.refusals import InputError
 from course_lib.robot.kit import BURGERBOT, Kit
 from course_lib.robot.parameters import Event, Robot
 from course_lib.worlds.maze import Maze
@@ -81,7 +82,7 @@ current = Simulation()
 
 def as_twin(twin: Any) -> Twin:
     if not is_stock(twin) or not isinstance(twin.unwrapped, Twin):
-        raise ValueError(
+        raise InputError(
             f"The virtual Pico needs a Twin or a MujocoTwin, such as Twin(floor='tiles'), "
             f"not {twin!r:.60}. Its pins drive the body directly, so a wrapper or a `step` of "
             "your own would be skipped."

@@ -14,6 +14,7 @@ from course_lib import files
 from course_lib.arguments import number, one_of
 from course_lib.calibration.result import Calibration
 from course_lib.physics.sensors import sensor_data
+from course_lib.refusals import InputError
 from course_lib.robot.geometry import Geometry
 from course_lib.robot.parameters import Robot
 from course_lib.robot.wiring import PRESETS, Wiring, with_pins
@@ -79,21 +80,21 @@ class Kit:
     def _check_body(self) -> None:
         sides = [cm for cm in (self.length_cm, self.width_cm) if cm]
         if len(sides) == 1 or (sides and self.diameter_cm) or (self.nose_cm and not sides):
-            raise ValueError(
+            raise InputError(
                 "A round body takes only diameter_cm. A rectangular one takes both length_cm and "
                 "width_cm, and may have nose_cm."
             )
         if self.length_cm and self.front_cm >= self.length_cm:
-            raise ValueError(
+            raise InputError(
                 "nose_cm runs from the axle to the front. Make it less than length_cm."
             )
         if self.track_cm > (across := self.width_cm or 2 * self.front_cm):
-            raise ValueError(
+            raise InputError(
                 f"A track of {self.track_cm:g} cm does not fit a body {across:g} cm wide. Give the "
                 "body's size, measured over the wheels."
             )
         if self.sonar_cm > self.front_cm:
-            raise ValueError(
+            raise InputError(
                 f"The sonar is {self.sonar_cm:g} cm ahead of the axle, but the body ends at "
                 f"{self.front_cm:g}. Count the sonar as part of the body, and give nose_cm."
             )
@@ -129,7 +130,7 @@ class Kit:
     def wiring(self) -> Wiring:
         if wiring := with_pins(PRESETS[self.board], self.pins, self.gyro, self.encoders):
             return wiring
-        raise ValueError("A kit needs motors and a sonar. Name another board, or give every pin.")
+        raise InputError("A kit needs motors and a sonar. Name another board, or give every pin.")
 
     @property
     def front_cm(self) -> float:
@@ -186,7 +187,7 @@ class Kit:
 
     def check_turns_in(self, maze: Maze) -> None:
         if self.turning_cm >= maze.cell_cm:
-            raise ValueError(
+            raise InputError(
                 f"This robot cannot turn in cells of {maze.cell_cm:g} cm: it sweeps a circle "
                 f"{self.turning_cm:.1f} cm across. Use a map with larger cells, such as "
                 f"Maze(text, cell_cm={self.roomy_cell_cm})."
@@ -206,7 +207,7 @@ def kit_of(fields: Mapping[str, Any]) -> Kit:
 
 def as_kit(kit: Any, otherwise: Kit = BURGERBOT) -> Kit:
     if not isinstance(kit, Kit | None):
-        raise ValueError(
+        raise InputError(
             f'kit must be a Kit, not {kit!r:.60}. Use Kit.load(path), or Kit.preset("2wd").'
         )
     return kit or otherwise

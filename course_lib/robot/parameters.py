@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from course_lib.arguments import Checked, limited
+from course_lib.refusals import InputError
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Robot(Checked):
     def __post_init__(self) -> None:
         super().__post_init__()
         if bool(self.length_cm) != bool(self.width_cm):
-            raise ValueError("A rectangular robot needs both length_cm and width_cm.")
+            raise InputError("A rectangular robot needs both length_cm and width_cm.")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 from course_lib.arguments import one_of
 from course_lib.physics.sensors import ENCODERS, fitted
+from course_lib.refusals import InputError
 from course_lib.robot.motor_drivers import DRIVERS, MotorDriver
 
 Wiring = dict[str, Any]
@@ -112,7 +113,7 @@ def _check_sensor_pins(wiring: Wiring, named: Mapping[str, Any]) -> None:
         sensor = "encoders" if isinstance(usual, list) else "gyro"
         if not wiring[sensor]:
             if role in named:
-                raise ValueError(f"pins has {role}, but the robot has no {sensor}. Add {sensor}=.")
+                raise InputError(f"pins has {role}, but the robot has no {sensor}. Add {sensor}=.")
             wiring.pop(role, None)
         elif sensor == "gyro":
             wiring.setdefault(role, usual)
@@ -120,7 +121,7 @@ def _check_sensor_pins(wiring: Wiring, named: Mapping[str, Any]) -> None:
             given = wiring.get(role, ())
             given = list(given) if isinstance(given, list | tuple) else [given]
             if len(given) != count and role in named:
-                raise ValueError(f"{role} needs {count} pin(s) for {wiring[sensor]} encoders.")
+                raise InputError(f"{role} needs {count} pin(s) for {wiring[sensor]} encoders.")
             wiring[role] = given if len(given) == count else usual[:count]  # type: ignore[index]
 
 
@@ -134,14 +135,14 @@ def with_pins(
     if not pins and gyro is None and encoders is None:
         return preset
     if not isinstance(pins := pins or {}, Mapping):
-        raise ValueError('pins must be a dict, such as {"trigger": 14, "left": [6, 7]}.')
+        raise InputError('pins must be a dict, such as {"trigger": 14, "left": [6, 7]}.')
     named = {one_of("A key of pins", role, ROLES): value for role, value in pins.items()}
     kept = {key: value for key, value in (preset or {}).items() if key in KEPT}
     wiring: Wiring = {"standby": None} | NO_SENSORS | kept | named
     changes = zip(NO_SENSORS, (gyro, encoders), fitted(gyro, encoders), strict=True)
     wiring |= {name: kind for name, given, kind in changes if given is not None}
     if missing := [role for role in BASIC_ROLES if role not in wiring]:
-        raise ValueError(f"pins lacks {', '.join(missing)}. Add them, or start from a board=.")
+        raise InputError(f"pins lacks {', '.join(missing)}. Add them, or start from a board=.")
     if "xrp" in wiring:  # its sensors are soldered on, so one that comes back has the same pins
         wiring = (PRESETS["xrp"] or {}) | wiring
     _check_sensor_pins(wiring, named)
@@ -154,7 +155,7 @@ def with_pins(
         numbers: Any = wiring[role]
         if role in SIDES:
             if not isinstance(numbers, list | tuple) or len(numbers) not in USUAL_DRIVER:
-                raise ValueError(f"{role} must be [forward, backward] or [enable, in1, in2].")
+                raise InputError(f"{role} must be [forward, backward] or [enable, in1, in2].")
             wiring[role] = list(numbers)
             if role not in drivers or len(DRIVERS[drivers[role]].inputs) != len(numbers):
                 drivers[role] = USUAL_DRIVER[len(numbers)]
@@ -164,17 +165,17 @@ def with_pins(
             numbers = [numbers]
         for pin in numbers:
             if type(pin) is not int or pin not in allowed:
-                raise ValueError(f"{role} uses {pin!r}. Choose a pin from {listed}.")
+                raise InputError(f"{role} uses {pin!r}. Choose a pin from {listed}.")
             if pin in used:
-                raise ValueError(f"GP{pin} is used for both {used[pin]} and {role}. Move one.")
+                raise InputError(f"GP{pin} is used for both {used[pin]} and {role}. Move one.")
             used[pin] = role
     if pair := _shared_channel(wiring, "fast"):
-        raise ValueError(
+        raise InputError(
             f"GP{pair[0]} and GP{pair[1]} share one PWM channel, so they cannot have different "
             "duties. Move one of them."
         )
     if wiring["gyro"] and (wiring["sda"] % 2 or wiring["scl"] % 4 != wiring["sda"] % 4 + 1):
-        raise ValueError(
+        raise InputError(
             "sda and scl must be a pair on one I2C bus, such as 4 and 5, or 14 and 15."
         )
     return wiring

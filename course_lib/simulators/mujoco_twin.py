@@ -10,6 +10,7 @@ import numpy as np
 
 from course_lib.calibration.simulated_person import Workshop
 from course_lib.engine import Function, unpack
+from course_lib.refusals import InputError
 from course_lib.simulators.mujoco_body import MujocoBody, load_mujoco
 from course_lib.worlds import episode, twin_episode
 from course_lib.worlds.settings import Settings
@@ -42,7 +43,7 @@ class MujocoDynamics(TwinDynamics):
         load_mujoco()
         super().__init__(arguments)
         if any(event.slip for event in self.events):
-            raise ValueError(
+            raise InputError(
                 "In MuJoCo, slip comes from contact, so an Event cannot set it. Use floor=, or a "
                 "robot with a lower floor_friction."
             )

@@ -13,6 +13,7 @@ from course_lib.display import picture_of
 from course_lib.learning.runs import Run
 from course_lib.physics.arena import front_cm
 from course_lib.pico.logs import LoggedRun
+from course_lib.refusals import InputError
 from course_lib.robot.kit import Kit, as_kit
 from course_lib.robot.parameters import Robot
 from course_lib.views.canvas import Picture, beside
@@ -51,11 +52,11 @@ def _one_run(run: Any) -> Run:
     if isinstance(run, list) and len(run) == 1:  # as `replay` gives it
         (run,) = run
     if isinstance(run, list):
-        raise ValueError(
+        raise InputError(
             f"This is a list of {len(run)} runs. Pick one, as runs[0], or use show_trails(runs)."
         )
     if not isinstance(run, Run):
-        raise ValueError(f"Expected a run, not {run!r:.60}. Get one from replay(table, world)[0].")
+        raise InputError(f"Expected a run, not {run!r:.60}. Get one from replay(table, world)[0].")
     return run
 
 
@@ -244,7 +245,7 @@ def _show_world(world: World) -> Arena:
 def show_race(runs: Mapping[str, Run], size: float = 300, speed: float = 3) -> Picture:
     """Named runs side by side, starting together."""
     if not isinstance(runs, Mapping) or not runs:
-        raise ValueError('Give the runs by name, as show_race({"mine": run, "yours": other}).')
+        raise InputError('Give the runs by name, as show_race({"mine": run, "yours": other}).')
     runs = {title: _one_run(run) for title, run in runs.items()}
     loop_s = max(run.trail.t_s[-1] for run in runs.values()) / speed + HOLD_S
     arenas = []
@@ -263,7 +264,7 @@ def show_trails(runs: Sequence[Run], title: str = "", size: float = 300) -> Aren
     """Where many runs on one map went, and how each ended."""
     runs = [_one_run(run) for run in (runs if isinstance(runs, Iterable) else [runs])]
     if not runs or any(run.maze != runs[0].maze for run in runs):
-        raise ValueError("show_trails needs one or more runs, all on the same map.")
+        raise InputError("show_trails needs one or more runs, all on the same map.")
     arena = Arena(runs[0].maze, title, size, 30).furnish(_has_goal(runs[0].task))
     for run in runs:
         trail = run.trail[np.unique(np.linspace(0, len(run.trail) - 1, 120).astype(int))]

@@ -12,6 +12,7 @@ from course_lib.display import picture_of
 from course_lib.learning.evaluation import replay
 from course_lib.learning.table import QTable
 from course_lib.pico.logs import LoggedRun
+from course_lib.refusals import InputError
 from course_lib.views.arena import show_logged, show_run, show_trails, source_of
 from course_lib.views.canvas import Picture, above, beside, caption
 from course_lib.views.charts import line_chart
@@ -58,9 +59,9 @@ def compare(
     """Simulation and robot side by side: routes, readings, endings and time taken."""
     logged: list[Any] = list(runs) if isinstance(runs, Iterable) else [runs]
     if not all(isinstance(run, LoggedRun) for run in logged):
-        raise ValueError("compare takes a board's runs, from pico.run() or pico.fetch_log().")
+        raise InputError("compare takes a board's runs, from pico.run() or pico.fetch_log().")
     if not logged:
-        raise ValueError("There are no runs to compare. Drive one, then call pico.fetch_log().")
+        raise InputError("There are no runs to compare. Drive one, then call pico.fetch_log().")
     simulated = replay(table, twin, 20, seed)
     same_map = [run for run in simulated if run.maze == simulated[0].maze]
     typical = next((run for run in simulated if run.success), simulated[0])

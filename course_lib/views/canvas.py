@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.refusals import InputError
 from course_lib.views import page_style
 from course_lib.views.items import Bitmap, Inset, Label, Point, Shape
 from course_lib.views.palette import INK
@@ -152,7 +153,7 @@ def as_picture(thing: Any) -> Picture:
     if isinstance(thing, Picture):
         return thing.drawing()
     if not hasattr(thing, "savefig"):
-        raise ValueError(f"Expected a picture or a matplotlib figure, not {thing!r:.60}.")
+        raise InputError(f"Expected a picture or a matplotlib figure, not {thing!r:.60}.")
     if thing.canvas.manager:  # pyplot would keep it for ever, and show it a second time
         from matplotlib import pyplot
 

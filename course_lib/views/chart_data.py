@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from course_lib.learning.runs import Evaluation
+from course_lib.refusals import InputError
 
 LETTER = 6.6  # pixels, on average, at the size of a label
 BAR_ROW = 28  # pixels
@@ -52,7 +53,7 @@ class Curve(NamedTuple):
 def curve(name: str, x: Any, y: Any, colour: str, joined: bool) -> Curve:
     x, y = np.asarray(x, float), np.asarray(y, float)
     if y.shape[-1:] != x.shape or y.ndim > 2:
-        raise ValueError(
+        raise InputError(
             f"The series {name!r} has x of shape {x.shape} and y of shape {y.shape}. Give one y "
             "for each x, or a row of them for each seed."
         )
@@ -115,7 +116,7 @@ def bar(name: str, value: Any, colour: str) -> Bar:
     values = value if np.iterable(value) else [value]
     seeds = [100 * v.success_rate if isinstance(v, Evaluation) else v for v in values]
     if not all(hasattr(seed, "__float__") for seed in seeds):
-        raise ValueError(f"The bar {name!r} needs numbers or evaluations, not {value!r:.60}.")
+        raise InputError(f"The bar {name!r} needs numbers or evaluations, not {value!r:.60}.")
     return Bar(str(name), *mean_interval(seeds), seeds if len(seeds) > 1 else [], colour)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.display import is_redrawing
+from course_lib.refusals import InputError
 from course_lib.views.chart_data import Bars, Lines, bar, curve, span
 from course_lib.views.palette import BLUE, SERIES
 from course_lib.views.quick_charts import QuickChart
@@ -46,7 +47,7 @@ def line_chart(
     if not all(
         np.iterable(pair) and (not isinstance(pair, Sized) or len(pair) == 2) for pair in pairs
     ):
-        raise ValueError('Give each line a name and a pair (x, y), as {"mine": (xs, ys)}.')
+        raise InputError('Give each line a name and a pair (x, y), as {"mine": (xs, ys)}.')
     curves = [
         curve(str(name), x, y, colour, name not in dots)
         for (name, (x, y)), colour in zip(series.items(), cycle(colours))
@@ -75,9 +76,9 @@ def bar_chart(
     `ax` draws into axes of your own.
     """
     if not hasattr(bars, "items"):
-        raise ValueError('Give each bar a name, as bar_chart({"naive": result}).')
+        raise InputError('Give each bar a name, as bar_chart({"naive": result}).')
     rows = [bar(*item, colour) for item, colour in zip(bars.items(), cycle(colours))]
     if not rows:
-        raise ValueError('bar_chart needs one or more bars, such as {"naive": 42}.')
+        raise InputError('bar_chart needs one or more bars, such as {"naive": 42}.')
     x_range = x_range or span([0, *(v for b in rows for v in (b.mean, b.low, b.high, b.seeds))], 0)
     return _chart(Bars(rows, title, x_label, x_range, decimals, width), ax)

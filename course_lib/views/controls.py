@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from course_lib.display import shell
+from course_lib.refusals import InputError
 
 EM_A_LETTER = 0.56
 
@@ -83,7 +84,7 @@ def choice(label: str, options: Sequence[Any], value: Any = None) -> Any:
     menu = widgets.Dropdown(options=list(options), description=label)
     if value is not None:
         if value not in (values := menu._options_values):  # noqa: SLF001
-            raise ValueError(f"The choice {label!r} has no {value!r}. Pick one of {values}.")
+            raise InputError(f"The choice {label!r} has no {value!r}. Pick one of {values}.")
         menu.value = value
     return made_here(menu)
 

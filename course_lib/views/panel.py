@@ -16,6 +16,7 @@ from typing import Any
 from course_lib.arguments import did_you_mean, function_of
 from course_lib.display import in_notebook, redrawing
 from course_lib.progress_bar import Quiet
+from course_lib.refusals import briefly
 from course_lib.views import page_style
 from course_lib.views.canvas import Picture, as_image, as_picture
 from course_lib.views.controls import (
@@ -62,7 +63,9 @@ def _is_pause(frame: Any) -> bool:
 
 def _control_name(name: str, controls: Collection[str]) -> str:
     if name not in controls:
-        raise KeyError(f"This panel has no control {name!r}.{did_you_mean(name, controls)}")
+        raise briefly(
+            KeyError(f"This panel has no control {name!r}.{did_you_mean(name, controls)}")
+        )
     return name
 
 
@@ -88,7 +91,9 @@ class Panel:
         function_of("The drawing function", draw, *controls, by_name=True)
         for name, control in controls.items():
             if not isinstance(control, widgets.Widget):
-                raise TypeError(f"{name} must be a slider, choice or switch, not {control!r:.60}.")
+                raise briefly(
+                    TypeError(f"{name} must be a slider, choice or switch, not {control!r:.60}.")
+                )
         self._draw, self.controls = draw, controls
         self._task: asyncio.Task[None] | None = None
         self._muted, self._still_id = False, ""

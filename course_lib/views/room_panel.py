@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from course_lib.files import PathLike
+from course_lib.refusals import InputError
 from course_lib.robot.kit import Kit, as_kit
 from course_lib.views.arena import FURNITURE_COLOUR, show_map
 from course_lib.views.canvas import Picture, above, caption
@@ -83,10 +84,10 @@ class RoomPanel(Panel):
     def _shape(self) -> tuple[int, int]:
         values = self.values
         if not 10 <= values["cell_cm"] <= 200:
-            raise ValueError("A cell is 10 to 200 cm across.")
+            raise InputError("A cell is 10 to 200 cm across.")
         rows, cols = (int(values[side] // values["cell_cm"]) for side in ("south_cm", "east_cm"))
         if not (1 <= rows <= MOST_CELLS and 1 <= cols <= MOST_CELLS):
-            raise ValueError(
+            raise InputError(
                 f"That makes {cols} by {rows} cells. Choose sizes that give 1 to {MOST_CELLS}."
             )
         return rows, cols
@@ -97,7 +98,7 @@ class RoomPanel(Panel):
         for cell, mark in self._marks.items():
             if mark in "SG" and (cell[0] >= rows or cell[1] >= cols):
                 name = LOOKS[mark][0]
-                raise ValueError(f"The {name} is now outside the room. Put it down again.")
+                raise InputError(f"The {name} is now outside the room. Put it down again.")
         lines = ("".join(self._marks.get((r, c), ".") for c in range(cols)) for r in range(rows))
         size_cm = values["east_cm"], values["south_cm"]
         return Maze("\n".join(lines), values["cell_cm"], values["start_heading"], size_cm)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.learning.table import QTable, as_table
+from course_lib.refusals import InputError
 from course_lib.views.arena import MARGIN, TOP, Arena
 from course_lib.views.canvas import Picture, beside
 from course_lib.views.controls import made_here
@@ -45,7 +46,7 @@ class TablePanel(Panel):
     def __init__(self, table: QTable, cell: Cell | None = None) -> None:
         self._table = table = as_table(table)
         if "col" not in table.encoding.parts:
-            raise ValueError("This table's states have no cells. show_table(table) lists them.")
+            raise InputError("This table's states have no cells. show_table(table) lists them.")
         cell = cell or table.maze.start
         table.index((*cell, "north", "near"))  # refuses a cell that is off the map
         super().__init__(self._redraw, cell=cell_buttons(table.maze, cell))

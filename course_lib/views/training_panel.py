@@ -16,6 +16,7 @@ from course_lib.pico.browser import connected_port
 from course_lib.pico.discovery import find
 from course_lib.pico.turns import taking_turns
 from course_lib.progress_bar import Quiet
+from course_lib.refusals import InputError
 from course_lib.views.arena import Arena, show_run
 from course_lib.views.canvas import Picture, above, beside, caption
 from course_lib.views.charts import bar_chart
@@ -64,7 +65,7 @@ class TrainingPanel(Panel):
     def __init__(self, world: GridWorld | None = None, test_in: World | None = None) -> None:
         self._world = world = GridWorld() if world is None else world
         if not isinstance(world, GridWorld):
-            raise ValueError("This panel trains in a GridWorld. Give a Twin as test_in= instead.")
+            raise InputError("This panel trains in a GridWorld. Give a Twin as test_in= instead.")
         self._test_in = test_in
         self._pushing = threading.Lock()
         self._pushed: tuple[QTable, str] | None = None

@@ -11,6 +11,7 @@ import numpy as np
 from course_lib.arguments import probability
 from course_lib.engine import Function, Kernel, Swaps, pack
 from course_lib.engine.rng import TESTING, stream
+from course_lib.refusals import InputError
 from course_lib.robot.kit import as_kit
 from course_lib.robot.parameters import Event, Robot
 from course_lib.worlds.episode import Rewards, Sim
@@ -65,13 +66,13 @@ class Dynamics:
         self.task = self.settings.task
         self.rules = TASKS[self.task].rules
         if self.rules.has_goal and (self.random_rooms or len(self.mazes) > 1):
-            raise ValueError('The goal task has one map. Pass Maze.room(seed), or task="roam".')
+            raise InputError('The goal task has one map. Pass Maze.room(seed), or task="roam".')
         if self.rules.has_goal and self.maze.goal is None:
-            raise ValueError('The map has no goal. Mark one cell with G, or use task="roam".')
+            raise InputError('The map has no goal. Mark one cell with G, or use task="roam".')
         if len({(m.shape, m.cell_cm, m.size_cm) for m in self.mazes}) > 1:
-            raise ValueError("These maps differ in size. Give one world maps of one size.")
+            raise InputError("These maps differ in size. Give one world maps of one size.")
         if not isinstance(arguments["rewards"], Rewards | None):
-            raise ValueError("rewards must be a Rewards, such as Rewards(forward=-0.1).")
+            raise InputError("rewards must be a Rewards, such as Rewards(forward=-0.1).")
         self.rewards = arguments["rewards"] or Rewards()
         self.sensor_noise = probability("sensor_noise", arguments["sensor_noise"])
         self.encoding = self.settings.encoding(self.maze)

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any
 
+from course_lib.refusals import briefly
 from firmware.brain.controller import ACTIONS, HEADINGS
 
 State = tuple[int | str, ...]
@@ -49,9 +50,11 @@ class Encoding:
             return sum(values.index(word) * self.strides[name] for word, (name, values) in digits)
         except ValueError:
             example = tuple(values[0] for values in self.parts.values())
-            raise KeyError(
-                f"{state!r:.80} is not a state of this table. A state is "
-                f"({', '.join(map(str, self.parts))}), such as {example}."
+            raise briefly(
+                KeyError(
+                    f"{state!r:.80} is not a state of this table. A state is "
+                    f"({', '.join(map(str, self.parts))}), such as {example}."
+                )
             ) from None
 
     def __reduce__(self) -> tuple[Any, ...]:

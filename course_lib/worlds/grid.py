@@ -10,6 +10,7 @@ import numpy as np
 
 from course_lib.arguments import function_of, one_of, probability, whole
 from course_lib.engine import Swaps
+from course_lib.refusals import InputError
 from course_lib.robot.kit import Kit
 from course_lib.worlds import episode, transitions
 from course_lib.worlds.dynamics import Dynamics, MazeLike
@@ -53,7 +54,7 @@ class GridDynamics(Dynamics):
 
     def scenes(self, settings: Settings, seed: int, purpose: int, episodes: range) -> tuple:
         if settings.turn_deg != 90:
-            raise ValueError("The grid only turns by 90 degrees. Use a Twin for this turn_deg.")
+            raise InputError("The grid only turns by 90 degrees. Use a Twin for this turn_deg.")
         mazes = self.maps(seed, purpose, episodes)
         thresholds = settings.near_cm, settings.medium_cm
         return (np.array([true_bands(m, self.geometry, *thresholds) for m in mazes]),)
@@ -79,7 +80,7 @@ class GridDynamics(Dynamics):
     @cached_property
     def model(self) -> transitions.Model:
         if need := self.not_markov(self.settings):
-            raise ValueError(
+            raise InputError(
                 f"P needs a world with {need}. In this one, the state alone does not settle the "
                 "chances of what comes next."
             )

@@ -7,6 +7,7 @@ import unicodedata
 from typing import Any
 
 from course_lib.files import check_version_line
+from course_lib.refusals import InputError
 
 FORMAT = 2
 MAX_SIDE = 100
@@ -24,7 +25,7 @@ def _field(number: int, name: str, value: str) -> tuple[str, Any]:
     cm = [float(n.replace(",", ".")) for n in re.findall(r"\d+(?:\.\d+|,\d\b)?", value)]
     if len(cm) != (2 if name == "size_cm" else 1) or re.search(r"[^\d\s.,;x\"']", value.lower()):
         example = "300 x 240" if name == "size_cm" else "40"
-        raise ValueError(f"line {number} of the map should look like `{name} {example}`.")
+        raise InputError(f"line {number} of the map should look like `{name} {example}`.")
     return name, tuple(cm) if name == "size_cm" else cm[0]
 
 
@@ -47,12 +48,12 @@ def _with_blanks_filled(lines: list[Line]) -> list[tuple[int, str]]:
     if any("." in row for _, row in drawn):
         for number, cells in lines:
             if any(cells) and not all(col < len(cells) and cells[col] for col in used):
-                raise ValueError(f"line {number} of the map has an empty cell. Use {LEGEND}.")
+                raise InputError(f"line {number} of the map has an empty cell. Use {LEGEND}.")
         return drawn
     lines = [(number, cells) for number, cells in lines if len(cells) > 1 or any(cells)]
     width = max(len(cells) for _, cells in lines)
     if not (any(lines[0][1]) and any(lines[-1][1])) or (used[0], used[-1]) != (0, width - 1):
-        raise ValueError(
+        raise InputError(
             "this map has an empty row or column at its edge, which could be floor or padding. "
             "Put a dot in every free cell."
         )
@@ -63,7 +64,7 @@ def _refuse_spaces_as_floor(typed: list[str]) -> None:
     indents = {len(line) - len(line.lstrip()) for line in typed[1:]}
     gaps = len(indents) > 1 or any(re.search(r"\S  +\S", line) for line in typed)
     if gaps and not re.search(r"[.,;\t]", "".join(typed)):
-        raise ValueError("this map seems to use spaces for free cells. Put a dot in each of them.")
+        raise InputError("this map seems to use spaces for free cells. Put a dot in each of them.")
 
 
 def parse_map(text: str) -> tuple[tuple[str, ...], dict[str, Any]]:
@@ -76,21 +77,21 @@ def parse_map(text: str) -> tuple[tuple[str, ...], dict[str, Any]]:
         if found := FIELD.fullmatch(line):
             name, value = _field(number, *found.groups())
             if fields.setdefault(name, value) != value:
-                raise ValueError(f"the map gives {name} twice. Keep one of them.")
+                raise InputError(f"the map gives {name} twice. Keep one of them.")
             continue
         tidy = re.sub(r"""[^\S\t]|["'\ufeff]""", "", line).upper()
         lines.append((number, re.split(r"[,;\t]", tidy)))
     if version > 1 and (missing := [name for name in FIELDS if name not in fields]):
-        raise ValueError(f"a map of format 2 needs a line that gives {missing[0]}. Add it.")
+        raise InputError(f"a map of format 2 needs a line that gives {missing[0]}. Add it.")
     rows = ["".join(cells) for _, cells in lines]
     width = next((len(row) for row in reversed(rows) if row), 0)
     first = next((i for i, row in enumerate(rows) if row and not _is_title(row, width)), None)
     if first is None:
-        raise ValueError(f"The map is empty. Draw it with {LEGEND}, or use Maze.load for a file.")
+        raise InputError(f"The map is empty. Draw it with {LEGEND}, or use Maze.load for a file.")
     for (number, _), row in zip(lines[first:], rows[first:], strict=True):
         if strange := [mark for mark in row if mark not in MARKS]:
             or_a_file = " For a file, use Maze.load." * (len(lines) == 1)
-            raise ValueError(
+            raise InputError(
                 f"line {number} of the map has {strange[0]!r}. Use {LEGEND}.{or_a_file}"
             )
     while first and not rows[first - 1]:
@@ -99,10 +100,10 @@ def parse_map(text: str) -> tuple[tuple[str, ...], dict[str, Any]]:
     numbered = _with_blanks_filled(lines[first:])
     for number, row in numbered:
         if len(row) != len(numbered[0][1]):
-            raise ValueError(
+            raise InputError(
                 f"line {number} of the map has {len(row)} cells, but its first row has "
                 f"{len(numbered[0][1])}. Make every row the same length."
             )
     if max(len(numbered), len(numbered[0][1])) > MAX_SIDE:
-        raise ValueError(f"A map can be {MAX_SIDE} cells a side at most. Make it smaller.")
+        raise InputError(f"A map can be {MAX_SIDE} cells a side at most. Make it smaller.")
     return tuple(row for _, row in numbered), fields

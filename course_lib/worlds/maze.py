@@ -11,6 +11,7 @@ import numpy as np
 
 from course_lib import files
 from course_lib.arguments import number, one_of, seed_of, whole
+from course_lib.refusals import InputError
 from course_lib.robot.geometry import Geometry
 from course_lib.worlds.map_text import FIELDS, FORMAT, LEGEND, MARKS, MAX_SIDE, parse_map
 from firmware.brain.controller import BOX, FREE, FURNITURE, HEADINGS, POST, SOFT
@@ -36,12 +37,12 @@ def _size(given: Any, cols: int, rows: int, cell_cm: float) -> tuple[float, floa
     if given is None:
         return whole_cells
     if not isinstance(given, list | tuple) or len(given) != 2:
-        raise ValueError("size_cm is (west to east, north to south), such as (300, 240).")
+        raise InputError("size_cm is (west to east, north to south), such as (300, 240).")
     east, south = (number("Each of size_cm", cm, 10, 1e5) for cm in given)
     if not all(
         0 <= cm - least < cell_cm for cm, least in zip((east, south), whole_cells, strict=True)
     ):
-        raise ValueError(
+        raise InputError(
             f"A room of {east:g} by {south:g} cm holds {east // cell_cm:g} by {south // cell_cm:g} "
             f"whole cells of {cell_cm:g} cm, and this map has {cols} by {rows}. Change one of them."
         )
@@ -70,11 +71,11 @@ class Maze:
         size_cm: tuple[float, float] | None = None,
     ) -> None:
         if not isinstance(text, str):
-            raise ValueError(f"A map is text ({LEGEND}), not {type(text).__name__}.")
+            raise InputError(f"A map is text ({LEGEND}), not {type(text).__name__}.")
         rows, fields = parse_map(text)
         for name, value in zip(FIELDS, (cell_cm, start_heading, size_cm), strict=True):
             if value is not None and fields.setdefault(name, value) is not value:
-                raise ValueError(f"The map's text gives {name} already. Leave out one of the two.")
+                raise InputError(f"The map's text gives {name} already. Leave out one of the two.")
         cell_cm = number("cell_cm", fields.get("cell_cm", Geometry.cell_cm), 10, 200)
         vars(self).update(
             rows=rows,
@@ -84,11 +85,11 @@ class Maze:
         )
         marks = "".join(self.rows)
         if marks.count("S") != 1:
-            raise ValueError(f"The map has {marks.count('S')} starts. Mark exactly one with S.")
+            raise InputError(f"The map has {marks.count('S')} starts. Mark exactly one with S.")
         if marks.count("G") > 1:
-            raise ValueError(f"The map has {marks.count('G')} goals. Mark just one with G.")
+            raise InputError(f"The map has {marks.count('G')} goals. Mark just one with G.")
         if self.goal and "G" not in _reachable(self.rows):
-            raise ValueError(
+            raise InputError(
                 "The goal cannot be reached from the start. Remove a box to open a way."
             )
 
@@ -105,7 +106,7 @@ class Maze:
             rows = tuple("".join(marks[r * size : (r + 1) * size]) for r in range(size))
             if len(_reachable(rows)) == size * size - boxes:
                 return cls("\n".join(rows))
-        raise ValueError(f"{boxes} boxes keep cutting a room this size in two. Use fewer.")
+        raise InputError(f"{boxes} boxes keep cutting a room this size in two. Use fewer.")
 
     @classmethod
     def load(cls, path: files.PathLike) -> Maze:

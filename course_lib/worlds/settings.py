@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from course_lib.arguments import number, one_of, whole
+from course_lib.refusals import InputError
 from course_lib.robot.geometry import Geometry
 from course_lib.robot.kit import BURGERBOT, Kit
 from course_lib.worlds.encoding import STATE_KINDS, Encoding, encoding_of
@@ -52,7 +53,7 @@ class Settings:
                 "sensor_map": tuple(map(_knot, self.sensor_map)),
             }
         except TypeError:
-            raise ValueError("primitives, estimator and sensor_map must be lists.") from None
+            raise InputError("primitives, estimator and sensor_map must be lists.") from None
         checked = tidy | {
             "task": task,
             "state": one_of("state", self.state, STATE_KINDS),
@@ -73,25 +74,25 @@ class Settings:
 
     def _check_together(self) -> None:
         if self.near_cm > self.medium_cm:
-            raise ValueError(
+            raise InputError(
                 f"near_cm ({self.near_cm:g}) is above medium_cm ({self.medium_cm:g}). "
                 "Lower near_cm or raise medium_cm."
             )
         if self.median % 2 == 0:
-            raise ValueError("median must be odd, so that there is a middle reading. Try 3.")
+            raise InputError("median must be odd, so that there is a middle reading. Try 3.")
         task = TASKS[self.task]
         one_of(f'With task="{self.task}", state', self.state, task.states)
         for name, value in task.fixed.items():
             if getattr(self, name) != value:
-                raise ValueError(f'task="{self.task}" always has {name}={value}. Leave out {name}.')
+                raise InputError(f'task="{self.task}" always has {name}={value}. Leave out {name}.')
         if {"range", "arc"} & set(self.primitives) and "wall" not in self.primitives:
-            raise ValueError('"range" and "arc" act on what "wall" measures. Add "wall".')
+            raise InputError('"range" and "arc" act on what "wall" measures. Add "wall".')
         if len(self.estimator) > MAX_WEIGHTS:
-            raise ValueError(f"estimator takes {MAX_WEIGHTS} weights at most. Use fewer.")
+            raise InputError(f"estimator takes {MAX_WEIGHTS} weights at most. Use fewer.")
         knots = self.sensor_map
         rising = all(b[0] - a[0] > 0.01 and b[1] >= a[1] for a, b in pairwise(knots))
         if knots and not (2 <= len(knots) <= MAX_KNOTS and rising):
-            raise ValueError(
+            raise InputError(
                 f"sensor_map needs 2 to {MAX_KNOTS} (raw_cm, true_cm) pairs, both rising."
             )
 
@@ -112,7 +113,7 @@ class Settings:
 
 def _knot(pair: Any) -> tuple[float, float]:
     if len(pair) != 2:
-        raise ValueError("Each point of sensor_map is a pair: (raw_cm, true_cm).")
+        raise InputError("Each point of sensor_map is a pair: (raw_cm, true_cm).")
     return number("raw_cm", pair[0], 0, 1000), number("true_cm", pair[1], -1000, 1000)
 
 

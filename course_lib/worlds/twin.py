@@ -22,6 +22,7 @@ from course_lib.engine.rng import TESTING, stream
 from course_lib.physics.arena import FRAME
 from course_lib.physics.body import Chassis
 from course_lib.physics.sensors import fitted
+from course_lib.refusals import InputError
 from course_lib.robot.flaws import FLOORS, draw_robots, every_flaw
 from course_lib.robot.kit import BURGERBOT, Kit
 from course_lib.robot.motor_drivers import DECAYS, DRIVERS
@@ -44,7 +45,7 @@ METHODS = ("measured", "one pass")
 def _several(name: str, value: Any, kind: type[T]) -> tuple[T, ...]:
     items = tuple(value) if isinstance(value, list | tuple) else (value,)
     if not items or not all(isinstance(item, kind) for item in items):
-        raise ValueError(f"{name} must be a {kind.__name__} or a list of them, not {value!r:.60}.")
+        raise InputError(f"{name} must be a {kind.__name__} or a list of them, not {value!r:.60}.")
     return items
 
 
@@ -121,7 +122,7 @@ class TwinDynamics(Dynamics):
         if self.kit.robot_fields:
             self._robots = tuple(map(self.kit.built, self._robots))
         if self._robots and (self.floor != "laminate" or set(self._scales) != {1.0}):
-            raise ValueError(
+            raise InputError(
                 "floor, flaws and scale shape the robots that a twin draws, so they cannot go "
                 "with robots=. Draw them first: Twin(floor=...).draw(count)."
             )
@@ -137,10 +138,10 @@ class TwinDynamics(Dynamics):
             given: Any = sheet if calibration is None else calibration
             self._calibrations = _several("calibration", given, Calibration)
             if len(self._robots) > 1 < len(self._calibrations) != len(self._robots):
-                raise ValueError("Give one calibration for all the robots, or one for each.")
+                raise InputError("Give one calibration for all the robots, or one for each.")
             measured_in = {DECAYS[bool(each.fast_decay)] for each in self._calibrations}
             if len(measured_in | {decay} - {None}) > 1:
-                raise ValueError(
+                raise InputError(
                     "A calibration holds only in the decay that it was measured in, and these "
                     "differ. Leave out decay=, or measure again."
                 )

@@ -13,6 +13,7 @@ import gymnasium
 from course_lib.arguments import one_of, unknown_argument
 from course_lib.display import LiveOutput, in_notebook, picture_of
 from course_lib.engine.rng import TESTING
+from course_lib.refusals import InputError, briefly
 from course_lib.robot.kit import Kit
 from course_lib.worlds.dynamics import Dynamics
 from course_lib.worlds.encoding import State
@@ -60,7 +61,7 @@ class World(gymnasium.Env[Any, Any]):
         known = (*self.dynamics_class.own, *SETTINGS)
         for name in arguments:
             if name not in known:
-                raise ValueError(unknown_argument(type(self).__name__, name, dict.fromkeys(known)))
+                raise InputError(unknown_argument(type(self).__name__, name, dict.fromkeys(known)))
         return self.dynamics_class(arguments)
 
     def _adopt(self, dynamics: Dynamics) -> None:
@@ -88,7 +89,7 @@ class World(gymnasium.Env[Any, Any]):
             super().__setattr__(name, value)
         elif name == "settings":
             if not isinstance(value, Settings):
-                raise ValueError("settings must be another world's or a table's `.settings`.")
+                raise InputError("settings must be another world's or a table's `.settings`.")
             self._change(vars(value))
         else:
             self._change({name: value})
@@ -123,7 +124,9 @@ class World(gymnasium.Env[Any, Any]):
     def step(self, action: int | str) -> tuple[int, float, bool, bool, dict[str, Any]]:
         """Take an action, given as its number or its name."""
         if not (self.stepper and self.stepper.running):
-            raise gymnasium.error.ResetNeeded("No episode is running. Call world.reset() first.")
+            raise briefly(
+                gymnasium.error.ResetNeeded("No episode is running. Call world.reset() first.")
+            )
         reward, sim = self.stepper.step(action_number(action)), self.stepper.sim
         truncated = bool(sim.outcome) and not sim.terminal
         return sim.state, reward, sim.terminal, truncated, self._observed(self.stepper)
@@ -149,9 +152,11 @@ class World(gymnasium.Env[Any, Any]):
     def render(self) -> Any:
         """Pixels for "rgb_array", text for "ansi". "human" redraws in place at every step."""
         if self.render_mode is None:
-            raise ValueError('To draw a world, make it with render_mode="rgb_array".')
+            raise InputError('To draw a world, make it with render_mode="rgb_array".')
         if not self.stepper:
-            raise gymnasium.error.ResetNeeded("There is nothing to draw. Call world.reset() first.")
+            raise briefly(
+                gymnasium.error.ResetNeeded("There is nothing to draw. Call world.reset() first.")
+            )
         if self.render_mode == "rgb_array":
             return picture_of(self).pixels()
         if self.render_mode == "ansi":

@@ -181,7 +181,7 @@ def test_pictures_have_alt_text_name_every_outcome_and_follow_the_theme(page):
 
 def test_a_slip_is_two_lines_and_our_own_fault_keeps_its_traceback(page):
     assert printed(page, "x = 1\nGridWorld(sensor_nois=0.1)").splitlines() == [
-        "ValueError: GridWorld has no argument 'sensor_nois'. Did you mean 'sensor_noise'?",
+        "InputError: GridWorld has no argument 'sensor_nois'. Did you mean 'sensor_noise'?",
         "In line 2: GridWorld(sensor_nois=0.1)",
     ]
     broken = "world = GridWorld()\nvars(world)['dynamics'] = None\ntrain(world)"

@@ -37,7 +37,7 @@ def reason(answer):
         ("return np.stack([])", "ValueError"),  # in a package
         ("return np.random.default_rng(0).choice([])", "ValueError"),  # in Cython
         ('return __import__("statistics").mean([])', "StatisticsError"),  # in Python's own library
-        ("return GridWorld(sensor_noise=7)", "ValueError"),  # in ours
+        ("return GridWorld(sensor_noise=7)", "InputError"),  # in ours
         ("return answer(a, b)", "RecursionError"),
         ("raise SystemExit", "SystemExit"),
     ],
