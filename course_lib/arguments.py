@@ -9,6 +9,8 @@ from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 from course_lib.refusals import InputError, briefly
 
 
@@ -26,6 +28,13 @@ def whole(name: str, value: Any, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r:.60}.")
     return int(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    """Any text would count as true, even "False"."""
+    if np.ndim(value) or value not in (False, True):
+        raise InputError(f"{name} must be True or False, with no quotes, not {value!r:.60}.")
+    return bool(value)
 
 
 def probability(name: str, value: Any) -> float:

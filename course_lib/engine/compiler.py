@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import pickle
 import sys
 import warnings
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import compiler, compiler_machinery, event, ir, typed_passes, types
+import numpy as np
+from numba.core import compiler, compiler_machinery, ir, serialize, typed_passes, types
 
 from course_lib.display import LiveOutput
 from course_lib.engine import cache
@@ -66,32 +69,38 @@ def _pipeline(failures: list[str]) -> type:
     return Pipeline
 
 
-class _Announce(event.Listener):
-    def __init__(self) -> None:
-        self.line: LiveOutput | None = None
+def _enter_through(kernel: Function) -> Function:
+    def enter(states: Any, pools: Any, more: Any) -> None:
+        """Numba takes in an array of one record far sooner than it does the record."""
+        kernel(states[0], pools, *more)
 
-    def on_start(self, _: object) -> None:
-        if not self.line:
-            self.line = LiveOutput()
-            self.line.show("Compiling a simulator (up to 20 s). This happens only once.")
-
-    def on_end(self, _: object) -> None:
-        pass
+    return enter
 
 
-def _kernel(state: Any, scenes: Any, *more: Any) -> None:
-    raise NotImplementedError
+def _restore(entry: Any, name: str) -> bool:
+    if stored := cache.load(name):
+        entry.targetctx.refresh()
+        entry.add_overload(compiler.CompileResult._rebuild(entry.targetctx, *pickle.loads(stored)))  # noqa: SLF001
+    return bool(stored)
 
 
-def _enter(states: Any, scenes: Any, more: Any) -> None:
-    """Numba takes in an array of one record far sooner than it does the record."""
-    _kernel(states[0], scenes, *more)
+def _build(entry: Any, name: str, signature: tuple[Any, ...], failures: list[str]) -> None:
+    try:
+        with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):
+            entry.compile(signature)
+    except Exception:
+        if failures:
+            raise CannotCompile(failures[0]) from None
+        raise
+    result = entry.overloads[signature]
+    if not result.library.has_dynamic_globals:  # addresses in this process
+        cache.store(name, serialize.dumps(result._reduce()))  # noqa: SLF001
 
 
 def compile_kernel(
     kernel: Function, swaps: Swaps, inline: bool, arguments: tuple[Any, ...]
 ) -> Function:
-    """Machine code for (an array of one state, scenes, further arguments), cached on disk.
+    """Machine code for (an array of one state, pools, further arguments), cached on disk.
 
     `inline` is for kernels whose steps are so short that calls would cost more than the work.
     """
@@ -100,45 +109,35 @@ def compile_kernel(
     pipeline: Any = _pipeline(failures)
 
     def jit(function: Function, **more: Any) -> Any:
+        functions.append(function)
         # Learners edit the firmware, and a wrong index there must raise rather than crash.
         checked = function.__module__.startswith("firmware.")
         return numba.njit(boundscheck=checked, pipeline_class=pipeline, **OPTIONS, **more)(function)
 
-    def inner(function: Function) -> Any:
-        functions.append(function)
-        return jit(function, forceinline=inline, no_cpython_wrapper=True, no_cfunc_wrapper=True)
-
-    entry = jit(link(_enter, (*swaps, (_kernel, kernel)), inner).py_func)  # type: ignore[attr-defined]
+    inner = partial(jit, forceinline=inline, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    entry = jit(_enter_through(link(kernel, swaps, inner)), no_cfunc_wrapper=True)
     signature = tuple(map(numba.typeof, arguments))
-    layouts = [getattr(a, "dtype", type(a)) for group in arguments for a in _each(group)]
-    about = (layouts, OPTIONS, inline, numba.__version__, sys.version, __file__)
-    folder = cache.open_folder(fingerprint(functions, *about))
-    if folder:
-        config: Any = numba.config
-        config.CACHE_DIR, usual = str(folder), config.CACHE_DIR
+    machine = entry.targetctx.codegen().magic_tuple(), numba.__version__, sys.version
+    name = fingerprint(functions, _layout(arguments), OPTIONS, inline, machine)
+    for function in functions:  # or two stored kernels could share a symbol
+        function.__qualname__ += f"_{name}"
+    if not _restore(entry, name):
+        line = LiveOutput()
+        line.show("Compiling a simulator. This takes up to half a minute, and happens only once.")
         try:
-            entry.enable_caching()
+            with cache.turn_to_compile(name):
+                if not _restore(entry, name):
+                    _build(entry, name, signature, failures)
         finally:
-            config.CACHE_DIR = usual
-    announce = _Announce()
-    try:
-        with event.install_listener("numba:compile", announce), warnings.catch_warnings():
-            warnings.simplefilter("ignore", numba.NumbaWarning)
-            entry.compile(signature)
-    except Exception:
-        if failures:
-            raise CannotCompile(failures[0]) from None
-        if not entry.signatures:  # otherwise it compiled, and only storing it failed
-            raise
-    finally:
-        if announce.line:
-            announce.line.clear()
-    if folder and announce.line:
-        cache.seal(folder)
+            line.clear()
     entry.disable_compile()
     result: Function = entry
     return result
 
 
-def _each(argument: Any) -> tuple[Any, ...]:
-    return argument if isinstance(argument, tuple) else (argument,)
+def _layout(argument: Any) -> Any:
+    if isinstance(argument, tuple):
+        return type(argument).__name__, getattr(argument, "_fields", ()), *map(_layout, argument)
+    if isinstance(argument, np.ndarray):
+        return argument.dtype, argument.ndim, argument.flags.c_contiguous, argument.flags.writeable
+    return type(argument)

@@ -12,18 +12,14 @@ Function = Callable[..., Any]
 Swaps = tuple[tuple[Function, Function], ...]
 
 
-def _ours(thing: object) -> bool:
-    return inspect.isfunction(thing) and thing.__module__.startswith(("course_lib.", "firmware."))
-
-
 def link(kernel: Function, swaps: Swaps, wrap: Function = lambda f: f) -> Function:
-    """Only calls by a plain name are followed, so kernels import the functions that they call."""
+    """Every Python function that is called by a plain name is followed, wherever it is from."""
     replacements = dict(swaps)
     copies: dict[Function, Function] = {}
 
     def copy(function: Any) -> Any:
         function = replacements.get(function, function)
-        if _ours(function) and function not in copies:
+        if inspect.isfunction(function) and function not in copies:
             names = dict(function.__globals__)
             clone = FunctionType(
                 function.__code__, names, None, function.__defaults__, function.__closure__
@@ -31,7 +27,7 @@ def link(kernel: Function, swaps: Swaps, wrap: Function = lambda f: f) -> Functi
             clone.__kwdefaults__ = function.__kwdefaults__
             copies[function] = wrap(clone)
             for name in function.__code__.co_names:
-                if _ours(names.get(name)):
+                if inspect.isfunction(names.get(name)):
                     names[name] = copy(names[name])
         return copies.get(function, function)
 

@@ -93,42 +93,26 @@ def every_flaw() -> dict[str, Flaw]:
     return FLAWS | MORE_FLAWS
 
 
-# Each field has luck of its own, found by its name, so no flaw can disturb another. These few
-# take turns on one stream, in this order, because that gives a seed its released robots.
-INTERLEAVED = (
-    *("slip", "placed_cm", "placed_deg", "quarter_turn_deg", "mismatch", "dead_zone"),
-    *("backlash_cm", "battery", "battery_drift", "sag_per_min", "cone_deg", "incidence_deg"),
-    *("sonar_sd_cm", "dropout", "wild", "wild_close", "lag_ms", "delay_ms", "reading_ms"),
-    *("ping_gap_ms", "stronger_side"),
-)
-
-
-def _uniforms(entropy: int | list[int], robots: range, each: int) -> np.ndarray:
-    """Robot i gets the same numbers whichever others are drawn with it."""
-    bits = np.random.PCG64(entropy)
-    bits.advance(robots.start * each)
-    return np.random.Generator(bits).random((len(robots), each)).T
+def _uniforms(seed: int, field: str, robots: range) -> np.ndarray:
+    """A stream for each field, so no flaw disturbs another, nor one robot's draw the next."""
+    bits = np.random.PCG64([seed, zlib.crc32(field.encode())])
+    bits.advance(robots.start)
+    return np.random.Generator(bits).random(len(robots))
 
 
 def draw_robots(
     seed: int, robots: range, floor: str, scales: Mapping[str, float], flawless: Robot | None = None
 ) -> np.ndarray:
     """Reference robots as records. A flaw's distance from flawless is multiplied by its scale."""
-    shared = dict(zip(INTERLEAVED, _uniforms(seed, robots, len(INTERLEAVED)), strict=True))
-
-    def luck(name: str) -> np.ndarray:
-        name = "dead_zone" if name == "friction" else name  # it is 0.6 of that
-        if name in shared:
-            return np.asarray(shared[name])
-        return np.asarray(_uniforms([seed, zlib.crc32(name.encode())], robots, 1)[0])
-
     columns = dict(vars(flawless or Robot()))
     by_floor = {"slip": FLOORS[floor], "floor_friction": FLOOR_FRICTION[floor]}
     for flaw, about in every_flaw().items():
         for name, (low, high) in about.ranges.items():
-            value = by_floor.get(name) or low + luck(name) * (high - low)
+            drawn_with = "dead_zone" if name == "friction" else name  # it is 0.6 of that
+            share = _uniforms(seed, drawn_with, robots) if high > low else 0.0
+            value = by_floor.get(name) or low + share * (high - low)
             if name == "mismatch":
-                value = value * np.where(luck("stronger_side") < 0.5, -1, 1)
+                value = value * np.where(_uniforms(seed, "stronger_side", robots) < 0.5, -1, 1)
             scaled = columns[name] + scales.get(flaw, 0.0) * (value - columns[name])
             columns[name] = np.clip(scaled, *Robot.__dataclass_fields__[name].metadata["limits"])
     # However far the flaws are scaled, a wheel must start at the duty of a turn.

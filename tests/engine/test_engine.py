@@ -74,13 +74,23 @@ def flip(data):
 def test_the_cache_is_used_and_is_rebuilt_when_damaged(checkout):
     checkout.write("out[0] = 7")
     assert checkout.run() == ("7.0", "")
-    (code,) = checkout.cache.rglob("*.nbc")
-    written = code.stat().st_mtime_ns
-    assert checkout.run() == ("7.0", "") and code.stat().st_mtime_ns == written
-    for pattern, damage in [("*.nbc", flip), ("*.nbi", lambda data: data[:20])]:
-        (file,) = checkout.cache.rglob(pattern)
-        file.write_bytes(damaged := damage(file.read_bytes()))
-        assert checkout.run() == ("7.0", "") and file.read_bytes() != damaged
+    (file,) = checkout.cache.glob("*.kernel")
+    stored_only = "from course_lib.engine import compiler\ndel compiler._build\nprint(run())"
+    assert checkout.run(stored_only) == ("7.0", "")
+    file.write_bytes(damaged := flip(file.read_bytes()))
+    assert checkout.run() == ("7.0", "") and file.read_bytes() != damaged
+
+
+def test_two_processes_that_want_one_kernel_compile_it_once(checkout):
+    checkout.write("out[0] = 7")
+    code = """
+from course_lib.engine import compiler
+build = compiler._build
+compiler._build = lambda *all: (print("built"), build(*all))
+print(run())
+"""
+    both = [checkout.start(code) for _ in range(2)]
+    assert sorted(each.communicate(timeout=300)[0] for each in both) == ["7.0\n", "built\n7.0\n"]
 
 
 def test_it_runs_with_nowhere_to_keep_a_cache(checkout):

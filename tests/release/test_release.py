@@ -121,11 +121,9 @@ def test_released_commands_keep_their_flags(command, flags, capsys):
     assert set(flags.split()) <= set(re.findall(r"[\w-]+", capsys.readouterr().out))
 
 
-def test_seeds_give_the_released_grid_tables_and_robots():
+def test_seeds_give_the_released_grid_tables():
     table = train(GridWorld(sensor_noise=0.1, heading_noise=0.05), seed=3)
     assert hashlib.sha256(table.visits.tobytes()).hexdigest()[:12] == "c3e89caa206f"
-    robot = Twin().draw(200, 7)[199]
-    assert (robot.mismatch, robot.lag_ms) == pytest.approx((-0.050997454, 56.443715))
     assert Robot(12, 9, 30, 0.1).mismatch == 0.1
 
 
