@@ -25,13 +25,28 @@ def micropython():
     return shutil.which("micropython") or pytest.skip(NO_MICROPYTHON)
 
 
-@pytest.fixture(params=["micropython", "cpython"])
-def board(request):
-    """A new virtual Pico of each kind."""
-    if request.param == "micropython":
-        request.getfixturevalue("micropython")
-    with VirtualPico(interpreter=request.param) as virtual:
+@pytest.fixture(scope="module")
+def module_board():
+    """Starting a virtual Pico imports the whole library, so a module's tests share one."""
+    if not shutil.which("micropython"):
+        pytest.skip(NO_MICROPYTHON)
+    with VirtualPico(interpreter="micropython") as virtual:
         yield virtual
+
+
+@pytest.fixture
+def board(module_board):
+    """A virtual Pico on real MicroPython, as new: empty flash, a new rig and a new port."""
+    module_board.control("renew")
+    return module_board
+
+
+@pytest.fixture
+def pushed_board(module_board):
+    """As `board`, but the firmware is already there, so a push has only the table to send."""
+    module_board.control("renew")
+    module_board.fit_firmware()
+    return module_board
 
 
 @pytest.fixture

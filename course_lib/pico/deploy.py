@@ -20,12 +20,13 @@ from course_lib.pico.board_files import (
     letters,
     sha256,
     table_file,
+    table_id,
 )
 from course_lib.pico.discovery import Target, find
 from course_lib.pico.errors import PicoError, Unreachable, in_the_way, require_version
 from course_lib.pico.outfit import Asked, outfit
 from course_lib.pico.preflight import checklist
-from course_lib.pico.pushed import Pushed
+from course_lib.pico.pushed import Pushed, watchers
 from course_lib.pico.scripts import (
     ASK,
     COMMIT,
@@ -122,9 +123,15 @@ def push(
         return Pushed(headline, True, None, name, tuple(notes), items, link)
 
     rigged = wiring and wiring | {"encoder_counts": table.kit.encoder_counts}
-    report = _transfer(target, files, found, rigged)
-    if report["choices"] != "".join(map(str, table.values.argmax(axis=1))):
-        raise PicoError("The board's choices differ from the notebook's. Push again.")
+    port, now_holds = "browser" if target.in_browser else target.port, ""
+    try:
+        report = _transfer(target, files, found, rigged)
+        if report["choices"] != "".join(map(str, table.values.argmax(axis=1))):
+            raise PicoError("The board's choices differ from the notebook's. Push again.")
+        now_holds = table_id(table)
+    finally:
+        for watcher in list(watchers):
+            watcher.table_pushed(port, now_holds)
     pushed_tables[target.port] = table
     notes.insert(
         0, f"It chooses the same action as the notebook in all {len(table.values)} states."
@@ -138,7 +145,6 @@ def push(
     else:
         headline = f"Pushed to the {found['machine']} on {target.place}."
     items = checklist(table, fitted, confirmed, override_on_board=report["override"])
-    port = "browser" if target.in_browser else target.port
     return Pushed(headline.strip(), bool(found["virtual"]), port, name, tuple(notes), items)
 
 

@@ -4,9 +4,19 @@ from __future__ import annotations
 
 import html
 from dataclasses import dataclass
+from typing import Protocol
 from urllib.parse import quote
+from weakref import WeakSet
 
 from course_lib.pico.preflight import Checklist
+
+
+class Watcher(Protocol):
+    def table_pushed(self, port: str, table_id: str) -> None:
+        """`port` is as in `Pushed`. After a push that broke off, the id is unknown, and is ""."""
+
+
+watchers: WeakSet[Watcher] = WeakSet()
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,9 +1,11 @@
 """A virtual Pico that a test can watch, press and break."""
 
 import math
+import zlib
 from pathlib import Path
 
-from course_lib.pico import virtual_pico
+from course_lib import QTable, pico
+from course_lib.pico import transport, virtual_pico
 from course_lib.robot.motor_drivers import DECAYS, DRIVERS, MotorDriver, Scheme
 from course_lib.simulators.virtual_pico import devices, rig, server
 from firmware.brain.body import NO_ECHO
@@ -13,6 +15,16 @@ PRESS_US = 300_000
 
 class VirtualPico(virtual_pico.VirtualPico):
     server = "tests.pico.faulty_pico"
+    _flash_with_firmware = None
+
+    def fit_firmware(self):
+        """Copying the firmware is most of a first push, so do it once and keep the flash."""
+        if VirtualPico._flash_with_firmware:
+            self.control("flash", VirtualPico._flash_with_firmware)
+            return
+        pico.push(QTable(), self.port)
+        transport.call(self.port, "import os\nos.remove('q_table.json')")
+        VirtualPico._flash_with_firmware = self.control("flash")
 
 
 class Sonar(devices.Sonar):
@@ -118,6 +130,17 @@ class Server(server.Server):
                     self.cut_link_at = value
                 case "cut_power":  # in the middle of the nth write to flash after a reset
                     self.cut_power_at = value
+                case "renew":
+                    self._end_chip()
+                    self._flash.write_bytes(b"\xff" * server.BLOCK * self._blocks)
+                    self.rig, self._pace, self.cut_link_at = Rig(), 0.0, 0
+                    self._power_cycle(unplug=True)
+                case "flash" if value is None:
+                    return zlib.compress(self._flash.read_bytes()).hex()
+                case "flash":
+                    self._end_chip()
+                    self._flash.write_bytes(zlib.decompress(bytes.fromhex(value)))
+                    self._power_cycle(unplug=False)
                 case "power_cycle":
                     self._power_cycle(unplug=False)
             return super().control(name, value)

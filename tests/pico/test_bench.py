@@ -104,7 +104,7 @@ def test_a_pulled_cable_is_a_plain_error(board, port):
     with pytest.raises(pico.PicoError, match="cable"):
         Bench(port)
     with Bench(board.port) as bench:
-        board.close()
+        board.control("renew")
         with pytest.raises(pico.PicoError, match="Check the cable"):
             bench.play()
     assert not module._open

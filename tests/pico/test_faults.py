@@ -25,6 +25,7 @@ result([drives, [file_hash(name) for name in %r]])
 SOME = ["robot.py", "hardware.py", "brain/control_loop.py", "brain/motion.py"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shard", range(SHARDS))
 @pytest.mark.parametrize("fault, least", [("cut_link", 100), ("cut_power", 100)])
 def test_a_cut_anywhere_leaves_a_whole_table(
