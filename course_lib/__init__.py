@@ -1,8 +1,11 @@
 """The sim-to-real course's helper library. `docs/library.md` describes every public name."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 import gymnasium
 
-from course_lib import cell_order, display, pico, views
+from course_lib import cell_order, display, pico
 from course_lib.calibration.result import Calibration, Measurements
 from course_lib.learning.evaluation import evaluate, replay, simulate_noisy_transfer
 from course_lib.learning.recipes import train_robust
@@ -18,6 +21,9 @@ from course_lib.worlds.grid import GridWorld
 from course_lib.worlds.maze import Maze
 from course_lib.worlds.twin import Twin
 from firmware.brain.controller import ACTIONS, BANDS, HEADINGS
+
+if TYPE_CHECKING:
+    from course_lib import views
 
 __all__ = [
     "ACTIONS",
@@ -45,6 +51,13 @@ __all__ = [
     "train_robust",
     "views",
 ]
+
+
+def __getattr__(name: str) -> object:
+    if name == "views":  # loaded when first used
+        return import_module("course_lib.views")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 if display.in_notebook():
     cell_order.load_ipython_extension(display.shell())

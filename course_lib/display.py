@@ -3,36 +3,26 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import singledispatch
+from importlib import import_module
 from typing import Any
-
-is_redrawing = ContextVar("is_redrawing", default=False)
 
 
 @singledispatch
-def picture_of(thing: object, *context: Any) -> Any:
-    """Each view registers the type that it draws."""
-    raise TypeError(f"There is no picture of a {type(thing).__name__}.")
-
-
-@contextmanager
-def redrawing() -> Iterator[None]:
-    """Pictures made in this block are soon replaced, so charts are drawn the quick way."""
-    token = is_redrawing.set(True)
-    try:
-        yield
-    finally:
-        is_redrawing.reset(token)
+def picture_of(thing: object, *context: object) -> Any:
+    """Each view registers the type that it draws, and the first picture loads the views."""
+    import_module("course_lib.views")
+    draw = picture_of.dispatch(type(thing))
+    if draw is picture_of.dispatch(object):
+        raise TypeError(f"There is no picture of a {type(thing).__name__}.")
+    return draw(thing, *context)
 
 
 class Pictured:
     """Displays in a notebook as its picture."""
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, object]:
-        return dict(picture_of(self).bundle()) | {"text/plain": repr(self)}
+        return dict(picture_of(self)._repr_mimebundle_()) | {"text/plain": repr(self)}
 
 
 def shell() -> Any:

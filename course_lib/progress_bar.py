@@ -1,16 +1,19 @@
-"""A progress line that appears only when work turns out to be slow, and clears itself."""
+"""tqdm's progress bar, shown only when work turns out to be slow, and cleared afterwards."""
 
 from __future__ import annotations
 
+import io
 import threading
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from typing import TypeVar
+
+from tqdm import tqdm
 
 from course_lib.display import LiveOutput
 
 T = TypeVar("T")
 PATIENCE_S = 1.0
+SHARE, WAITED = "{desc} {bar:20} {percentage:.0f}%, {remaining} to go", "{desc}... {elapsed}"
 
 
 class _Nesting(threading.local):
@@ -21,7 +24,7 @@ _nesting = _Nesting()
 
 
 class Quiet:
-    """No progress lines inside this block: a panel's work must not print into some other cell."""
+    """No progress bars inside this block: a panel's work must not print into some other cell."""
 
     def __enter__(self) -> None:
         _nesting.depth += 1
@@ -30,37 +33,34 @@ class Quiet:
         _nesting.depth -= 1
 
 
-def _report(steps: Iterable[tuple[T, float | None]], label: str) -> Iterator[T]:
-    start = time.monotonic()
-    line, due, quiet = None, start + PATIENCE_S, _nesting.depth > 0
-    try:
-        with Quiet():
-            for item, share in steps:
-                if not quiet and time.monotonic() > due:
-                    line, due = line or LiveOutput(), time.monotonic() + 0.2
-                    waited = f"... {time.monotonic() - start:.0f} s"
-                    bar = waited if share is None else f" {'█' * int(20 * share):░<20} {share:.0%}"
-                    line.show(label + bar)
-                yield item
-    finally:
-        if line:
-            line.clear()
+class _Bar(tqdm):
+    """tqdm's own outputs, stderr and a widget, would both stay behind in a saved notebook."""
+
+    monitor_interval = 0  # its thread would draw into whichever cell is running
+    _lock = threading.RLock()  # its own is a semaphore, which starts a helper process
+
+    @staticmethod
+    def status_printer(_: object) -> object:
+        return LiveOutput().show
 
 
 def progress(items: Iterable[T], label: str = "Working") -> Iterator[T]:
     """Loop over `items`, with a progress bar if that takes over a second."""
-    things = list(items)
-    return _report(((thing, i / len(things)) for i, thing in enumerate(things)), label)
+    if _nesting.depth:
+        yield from items
+        return
+    look = {"bar_format": SHARE if isinstance(items, Sized) else WAITED, "ascii": False}
+    unread = io.StringIO()  # for its cursor movements
+    with Quiet():
+        yield from _Bar(
+            items, label, leave=False, file=unread, miniters=1, delay=PATIENCE_S, **look
+        )
 
 
 def in_slices(total: int, label: str, size: int) -> Iterable[range]:
     """`range(total)` in pieces."""
-    if total <= size:
-        return [range(total)]
-    pieces = ((range(at, min(at + size, total)), at / total) for at in range(0, total, size))
-    return _report(pieces, label)
+    pieces = [range(at, min(at + size, total)) for at in range(0, total or 1, size)]
+    return progress(pieces, label) if total > size else pieces
 
 
-def while_waiting(items: Iterable[T], label: str) -> Iterator[T]:
-    """As `progress`, for work of unknown length."""
-    return _report(((item, None) for item in items), label)
+while_waiting = progress

@@ -100,10 +100,10 @@ def test_a_name_that_no_cell_has_made_says_to_run_the_cells_above(shell, code, a
 
 
 def test_a_value_error_from_deep_inside_keeps_its_traceback(shell, capsys, monkeypatch):
-    monkeypatch.setattr("course_lib.views.arena.MAX_KEYFRAMES", -1)
+    monkeypatch.setattr("course_lib.views.map_picture.MAX_KEYFRAMES", -1)
     shell.run_cell("show_run(run)")
     shown = capsys.readouterr().out
-    assert "ValueError" in shown and "arena.py" in shown
+    assert "ValueError" in shown and "map_picture.py" in shown
 
 
 def test_what_can_only_mean_one_thing_is_drawn(naive):

@@ -12,7 +12,8 @@ from course_lib.lessons.bench_picture import show_game
 from course_lib.pico.deploy import push
 from course_lib.refusals import InputError
 from course_lib.views.canvas import Picture
-from course_lib.views.panel import Panel, choice, slider
+from course_lib.views.controls import choice, slider
+from course_lib.views.panel import Panel
 
 __all__ = ["BenchPanel", "show_game", "show_rehearsal"]
 

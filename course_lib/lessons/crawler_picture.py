@@ -9,8 +9,8 @@ import numpy as np
 from course_lib.lessons.crawler import STEP_S, body
 from course_lib.refusals import InputError
 from course_lib.views.canvas import Picture
-from course_lib.views.items import Inset
 from course_lib.views.palette import BLUE, FAINT, GREY, INK, ORANGE
+from course_lib.views.shapes import Inset
 
 WIDTH, LANE_HEIGHT, MARGIN = 720, 150, 20
 SLOWED = 4

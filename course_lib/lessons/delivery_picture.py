@@ -8,8 +8,8 @@ import numpy as np
 
 from course_lib.lessons.delivery import GATE, TRACK_CM, drive
 from course_lib.views.canvas import Picture
-from course_lib.views.items import Point
 from course_lib.views.palette import BLUE, FAINT, GREEN, GREY, INK, ORANGE
+from course_lib.views.shapes import Point
 
 SCALE = 3.0  # pixels for each cm
 AHEAD_CM, LEFT_CM = (-10, 130), (-15, 70)

@@ -11,13 +11,13 @@ from course_lib.learning.recipes import train_robust
 from course_lib.learning.runs import Run, percent
 from course_lib.learning.table import QTable
 from course_lib.learning.training import train
-from course_lib.views.arena import Arena
 from course_lib.views.canvas import Picture
 from course_lib.views.controls import choice, slider, switch
-from course_lib.views.items import Inset, Label
+from course_lib.views.map_picture import MapPicture
 from course_lib.views.palette import BLUE, FAINT, GREEN, INK, RED
 from course_lib.views.panel import Panel
-from course_lib.views.tables import show_table
+from course_lib.views.shapes import Inset, Label
+from course_lib.views.table_picture import show_table
 from course_lib.worlds.grid import GridWorld
 from course_lib.worlds.twin import Twin
 
@@ -102,7 +102,7 @@ class LearningPanel(_Large):
 
 def _lane(picture: Picture, x: float, name: str, run: Run, score: list[str], loop_s: float) -> None:
     """A run, with its verdict beside it once it has ended."""
-    arena, ends_s = Arena(run.maze, name, SIDE).furnish(), _seconds(run)
+    arena, ends_s = MapPicture(run.maze, name, SIDE).furnish(), _seconds(run)
     loop_s = loop_s or ends_s + 2
     arena.play(run, SPEED, loop_s=loop_s)
     picture.paste(_plain(arena), x, 0)
@@ -142,7 +142,7 @@ class RacePanel(_Large):
     def _start_line(self, **values: Any) -> Picture:
         picture = Picture(WIDTH, HEIGHT, f"{values['world']}: two robots on the start line")
         for side, (name, table, twin) in enumerate(self._lanes(**values)):
-            arena = Arena(table.maze, name, SIDE).furnish()
+            arena = MapPicture(table.maze, name, SIDE).furnish()
             arena.paste(arena.robot(twin.draw(1)[0]), *arena.centre(*table.maze.start))
             picture.paste(_plain(arena), side * WIDTH / 2, 0)
         return picture

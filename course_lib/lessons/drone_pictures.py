@@ -10,8 +10,8 @@ from course_lib.arguments import whole
 from course_lib.lessons.drone import START_M, STEP_S, Flights
 from course_lib.refusals import InputError
 from course_lib.views.canvas import Picture, beside
-from course_lib.views.items import Inset
 from course_lib.views.palette import BLUE, FAINT, GREEN, GREY, INK, ORANGE, RED, SKY
+from course_lib.views.shapes import Inset
 
 _PER_M, _GROUND_Y, _TOP_M = 55, 228, START_M[1] + 0.3
 _SLOWER, _HOLD_S = 2, 1.5

@@ -7,8 +7,8 @@ import numpy as np
 from course_lib.lessons.short_drive import Drive
 from course_lib.robot.parameters import Robot
 from course_lib.views import Picture
-from course_lib.views.items import Inset
 from course_lib.views.palette import BLUE, GREY, INK, ORANGE, PAPER, mix
+from course_lib.views.shapes import Inset
 
 _PX_A_CM, _START_PX, _FLOOR_PX = 12.0, 110.0, 70.0
 _SLOWER = 3

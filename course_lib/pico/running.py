@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.arguments import number
-from course_lib.display import LiveOutput, picture_of, redrawing
+from course_lib.display import LiveOutput, picture_of
 from course_lib.learning.runs import STEP, Run, columns
 from course_lib.physics.arena import FRAME
 from course_lib.pico import simulation, transport, turns
@@ -121,8 +121,7 @@ def _truth(
 
 
 def _live_picture(logged: LoggedRun, maze: Maze | None) -> str:
-    with redrawing():
-        return str(picture_of(logged, maze).svg())
+    return str(picture_of(logged, maze).svg())
 
 
 @taking_turns

@@ -8,16 +8,22 @@ import io
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from course_lib.refusals import InputError
 from course_lib.views import page_style
-from course_lib.views.items import Bitmap, Inset, Label, Point, Shape
 from course_lib.views.palette import INK
 from course_lib.views.raster import to_image
+from course_lib.views.shapes import Bitmap, Inset, Label, Point, Shape
 from course_lib.views.svg import to_svg
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    Drawable: TypeAlias = "Picture | Figure | Axes"
 
 
 @dataclass(repr=False, eq=False)
@@ -74,7 +80,7 @@ class Picture:
         """`y` is the middle of the line; `anchor` is "start", "middle" or "end"."""
         self.items.append(Label(x, y, str(text), size, colour, anchor, bool(bold)))
 
-    def paste(self, picture: Any, x: float, y: float, degrees: float = 0) -> None:
+    def paste(self, picture: Drawable, x: float, y: float, degrees: float = 0) -> None:
         self.items.append(Inset(as_picture(picture), [(x, y, degrees)]))
 
     @property
@@ -96,29 +102,19 @@ class Picture:
     def follows_theme(self) -> bool:
         return all(part.themed for part in self._parts())
 
-    def drawing(self) -> Picture:
-        """What is shown. A chart gives its figure as it looks now."""
-        return self
-
     def svg(self) -> str:
-        return to_svg(self.drawing())
+        return to_svg(self)
 
     def pixels(self) -> np.ndarray:
         """Rows of (red, green, blue). Anything that moves is drawn where it ends."""
-        return np.array(to_image(self.drawing()))
+        return np.array(to_image(self))
 
     def png(self) -> bytes:
-        to_image(self.drawing()).save(file := io.BytesIO(), "PNG")
+        to_image(self).save(file := io.BytesIO(), "PNG")
         return file.getvalue()
 
-    def bundle(self) -> dict[str, object]:
-        shown = self.drawing()
-        png, moving = shown.png(), {"image/svg+xml": shown.svg()} if shown.moves else {}
-        image = as_image(shown, png)
-        return {"image/png": png, "text/html": image, "text/plain": repr(self), **moving}
-
     def _repr_mimebundle_(self, **_: object) -> dict[str, object]:
-        return self.bundle()
+        return bundle_of(self)
 
     def __repr__(self) -> str:
         return f"<picture: {self.title}>"
@@ -134,51 +130,54 @@ def as_image(picture: Picture, png: bytes | None = None) -> str:
     )
 
 
-def snapshot(figure: Any, pixels_an_inch: float) -> Picture:
-    """A matplotlib figure as it looks now."""
-    width, height = (pixels_an_inch * figure.get_size_inches()).round().tolist()
-    file = io.BytesIO()
-    whole = {"bbox_inches": figure.bbox_inches, "pil_kwargs": {"compress_level": 3}}
-    figure.savefig(file, format="png", dpi=2 * pixels_an_inch, **whole)
-    titles = (ax.get_title(side) for ax in figure.axes for side in ("left", "center"))
-    title = figure.get_suptitle() or "; ".join(filter(None, titles)) or "a figure"
-    themed = not any(ax.images for ax in figure.axes)
-    return Picture(width, height, title, [Bitmap(file.getvalue(), width, height)], themed=themed)
+def bundle_of(thing: Drawable, **_: object) -> dict[str, object]:
+    """Every form in which a notebook may show or keep it."""
+    picture = as_picture(thing)
+    png, moving = picture.png(), {"image/svg+xml": picture.svg()} if picture.moves else {}
+    image = as_image(picture, png)
+    return {"image/png": png, "text/html": image, "text/plain": repr(picture), **moving}
 
 
-def as_picture(thing: Any) -> Picture:
-    """A Picture, or any matplotlib figure or axes."""
-    if not isinstance(thing, Picture) and hasattr(thing, "get_figure"):
-        thing = thing.get_figure(root=True)
+def as_picture(thing: Drawable) -> Picture:
+    """A matplotlib figure, or the one that holds these axes, is taken as it looks now."""
     if isinstance(thing, Picture):
-        return thing.drawing()
-    if not hasattr(thing, "savefig"):
+        return thing
+    figure = thing.get_figure(root=True) if hasattr(thing, "get_figure") else None
+    if figure is None:
         raise InputError(f"Expected a picture or a matplotlib figure, not {thing!r:.60}.")
-    if thing.canvas.manager:  # pyplot would keep it for ever, and show it a second time
+    if figure.canvas.manager:  # pyplot would keep it for ever, and show it a second time
         from matplotlib import pyplot
 
-        pyplot.close(thing)
-    return snapshot(thing, min(thing.dpi, 100))
+        pyplot.close(figure)
+    dpi, file = min(figure.dpi, 100), io.BytesIO()
+    width, height = (dpi * figure.get_size_inches()).round().tolist()
+    whole, quick = figure.bbox_inches, {"compress_level": 3}
+    figure.savefig(file, format="png", dpi=2 * dpi, bbox_inches=whole, pil_kwargs=quick)
+    titles = (title for ax in figure.axes for title in (ax.get_title("left"), ax.get_title()))
+    title = figure.get_suptitle() or "; ".join(filter(None, titles)) or "a chart"
+    picture = Picture(width, height, title, [Bitmap(file.getvalue(), width, height)])
+    picture.details = str(figure.get_label())
+    picture.themed = not any(ax.images for ax in figure.axes)
+    return picture
 
 
-def beside(*pictures: Any) -> Picture:
+def beside(*pictures: Drawable) -> Picture:
     """Pictures or matplotlib figures in a row."""
-    pictures = tuple(map(as_picture, pictures))
-    title = "; ".join(p.title for p in pictures)
-    row = Picture(0, max(p.height for p in pictures), title)
-    for picture in pictures:
-        row.paste(picture, row.width, 0)
-        row.width += picture.width
+    parts = [as_picture(picture) for picture in pictures]
+    row = Picture(0, max(p.height for p in parts), "; ".join(p.title for p in parts))
+    for part in parts:
+        row.paste(part, row.width, 0)
+        row.width += part.width
     return row
 
 
-def above(*pictures: Any) -> Picture:
+def above(*pictures: Drawable) -> Picture:
     """Pictures or matplotlib figures in a column."""
-    pictures = tuple(map(as_picture, pictures))
-    column = Picture(max(p.width for p in pictures), 0, "; ".join(p.title for p in pictures))
-    for picture in pictures:
-        column.paste(picture, 0, column.height)
-        column.height += picture.height
+    parts = [as_picture(picture) for picture in pictures]
+    column = Picture(max(p.width for p in parts), 0, "; ".join(p.title for p in parts))
+    for part in parts:
+        column.paste(part, 0, column.height)
+        column.height += part.height
     return column
 
 

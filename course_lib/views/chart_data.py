@@ -1,22 +1,29 @@
-"""What a chart shows, worked out once for both ways of drawing it."""
+"""What a chart shows, worked out once for matplotlib and for the live panels."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence, Sized
+from itertools import cycle
+from typing import NamedTuple, SupportsFloat
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from course_lib.learning.runs import Evaluation
+from course_lib.learning.table import QTable, as_table
 from course_lib.refusals import InputError
+from course_lib.views.palette import BLUE, SERIES
 
 LETTER = 6.6  # pixels, on average, at the size of a label
 BAR_ROW = 28  # pixels
+SUCCESS = "success (%), with its 95% interval; simulated"
+Range = tuple[float, float]
+Series = Mapping[str, tuple[ArrayLike, ArrayLike]]
+Score = float | Evaluation | Iterable[float | Evaluation]
 
 
-def mean_interval(samples: Any) -> tuple[Any, Any, Any]:
+def mean_interval(samples: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """(mean, low, high) over the first axis, one row a seed: Student's 95% interval."""
     values = np.asarray(samples, float)
     mean, count = values.mean(axis=0), len(values)
@@ -28,7 +35,7 @@ def mean_interval(samples: Any) -> tuple[Any, Any, Any]:
     return mean, mean - half, mean + half
 
 
-def span(values: Sequence[Any], margin: float) -> tuple[float, float]:
+def _span(values: Sequence[ArrayLike], margin: float) -> Range:
     flat = np.concatenate([np.ravel(v) for v in values] or [np.zeros(0)])
     flat = flat[np.isfinite(flat)]
     low, high = (float(flat.min()), float(flat.max())) if len(flat) else (0.0, 1.0)
@@ -50,7 +57,7 @@ class Curve(NamedTuple):
         return 0 if self.joined and len(self.x) > 12 else 3 if len(self.x) < 100 else 2
 
 
-def curve(name: str, x: Any, y: Any, colour: str, joined: bool) -> Curve:
+def _curve(name: str, x: ArrayLike, y: ArrayLike, colour: str, joined: bool) -> Curve:
     x, y = np.asarray(x, float), np.asarray(y, float)
     if y.shape[-1:] != x.shape or y.ndim > 2:
         raise InputError(
@@ -63,21 +70,36 @@ def curve(name: str, x: Any, y: Any, colour: str, joined: bool) -> Curve:
     return Curve(name, x, mean, (low, high), colour, joined)
 
 
-@dataclass(frozen=True)
-class Lines:
-    curves: list[Curve]
-    title: str
-    x_label: str
-    y_label: str
-    x_range: tuple[float, float]
-    y_range: tuple[float, float]
-    marks: Mapping[str, float]
-    width: float
-    height: float
+def _is_pair(thing: object) -> bool:
+    return np.iterable(thing) and (not isinstance(thing, Sized) or len(thing) == 2)
 
-    @property
-    def about(self) -> str:
-        return self.title or f"{self.y_label} against {self.x_label}"
+
+class Lines:
+    def __init__(
+        self,
+        series: Series,
+        title: str = "",
+        x_label: str = "",
+        y_label: str = "",
+        x_range: Range | None = None,
+        y_range: Range | None = None,
+        dots: Sequence[str] = (),
+        marks: Mapping[str, float] | None = None,
+        colours: Sequence[str] = SERIES,
+        width: float = 440,
+        height: float = 290,
+    ) -> None:
+        if not hasattr(series, "items") or not all(_is_pair(xy) for _, xy in series.items()):
+            raise InputError('Give each line a name and a pair (x, y), as {"mine": (xs, ys)}.')
+        self.curves = [
+            _curve(str(name), x, y, colour, name not in dots)
+            for (name, (x, y)), colour in zip(series.items(), cycle(colours))
+        ]
+        self.title, self.x_label, self.y_label = title, x_label, y_label
+        self.x_range = low, high = x_range or _span([c.x for c in self.curves], 0.02)
+        self.y_range = y_range or _span([y for c in self.curves for y in c.band or [c.y]], 0.05)
+        self.marks = {name: x for name, x in (marks or {}).items() if low <= x <= high}
+        self.width, self.height = width, height
 
     @property
     def details(self) -> str:
@@ -100,6 +122,30 @@ class Lines:
         return side, next(clear, rows.start)
 
 
+def training_lines(
+    tables: QTable | Collection[QTable], episodes: int | None, width: float, height: float
+) -> Lines:
+    given = tables if isinstance(tables, Collection) and len(tables) else [tables]
+    tables = [as_table(table, for_robot=False) for table in given]
+    done = min(len(table.returns) for table in tables)
+    episodes = max(episodes or done, 1)
+    window = max(1, episodes // 40)
+    count = done // window
+    has_success = all(len(table.successes) >= done for table in tables)
+    scores = (100.0 * table.successes if has_success else table.returns for table in tables)
+    means = [score[: count * window].reshape(count, window).mean(axis=1) for score in scores]
+    return Lines(
+        {"training": (window * np.arange(1, count + 1), means if len(means) > 1 else means[0])},
+        title="While training",
+        x_label="episode",
+        y_label="episodes that succeed (%)" if has_success else "mean return",
+        x_range=(0, episodes),
+        y_range=(0, 100) if has_success else None,
+        width=width,
+        height=height,
+    )
+
+
 class Bar(NamedTuple):
     name: str
     mean: float
@@ -108,43 +154,50 @@ class Bar(NamedTuple):
     seeds: list[float]
     colour: str
 
-
-def bar(name: str, value: Any, colour: str) -> Bar:
-    if isinstance(value, Evaluation):
-        low, high = value.interval
-        return Bar(str(name), 100 * value.success_rate, 100 * low, 100 * high, [], colour)
-    values = value if np.iterable(value) else [value]
-    seeds = [100 * v.success_rate if isinstance(v, Evaluation) else v for v in values]
-    if not all(hasattr(seed, "__float__") for seed in seeds):
-        raise InputError(f"The bar {name!r} needs numbers or evaluations, not {value!r:.60}.")
-    return Bar(str(name), *mean_interval(seeds), seeds if len(seeds) > 1 else [], colour)
-
-
-def scatter(count: int) -> np.ndarray:
-    """Pixels above or below the middle of a bar, so that equal seeds do not hide each other."""
-    return np.asarray(12 * (np.arange(count) * 0.618 % 1) - 6)
-
-
-@dataclass(frozen=True)
-class Bars:
-    bars: list[Bar]
-    title: str
-    x_label: str
-    x_range: tuple[float, float]
-    decimals: int
-    width: float
-
     @property
-    def about(self) -> str:
-        return self.title or self.x_label
+    def scatter(self) -> np.ndarray:
+        """Pixels above or below the bar's middle, so that equal seeds do not hide each other."""
+        return np.asarray(12 * (np.arange(len(self.seeds)) * 0.618 % 1) - 6)
+
+
+def _bar(name: str, score: Score, colour: str) -> Bar:
+    if isinstance(score, Evaluation):
+        low, high = score.interval
+        return Bar(name, 100 * score.success_rate, 100 * low, 100 * high, [], colour)
+    scores = score if np.iterable(score) else [score]
+    seeds = [100 * s.success_rate if isinstance(s, Evaluation) else s for s in scores]
+    if not seeds or not all(isinstance(seed, SupportsFloat) for seed in seeds):
+        raise InputError(f"The bar {name!r} needs numbers or evaluations, not {score!r:.60}.")
+    mean, low, high = map(float, mean_interval(seeds))
+    return Bar(name, mean, low, high, seeds if len(seeds) > 1 else [], colour)
+
+
+class Bars:
+    def __init__(
+        self,
+        bars: Mapping[str, Score],
+        title: str = "",
+        x_label: str = SUCCESS,
+        x_range: Range | None = (0, 100),
+        colours: Sequence[str] = (BLUE,),
+        decimals: int = 0,
+        width: float = 560,
+    ) -> None:
+        if not hasattr(bars, "items") or not len(bars):
+            raise InputError('Give each bar a name and a value, as {"naive": result}.')
+        self.bars = [
+            _bar(str(name), score, colour)
+            for (name, score), colour in zip(bars.items(), cycle(colours))
+        ]
+        reach = [value for bar in self.bars for value in (bar.low, bar.high, *bar.seeds)]
+        self.title, self.x_label, self.decimals = title, x_label, decimals
+        self.x_range = x_range or _span([0, *reach], 0)
+        self.width, self.height = width, (34 if title else 10) + BAR_ROW * len(self.bars) + 44
 
     @property
     def details(self) -> str:
-        return ", ".join(f"{bar.name} {self.figure_of(bar.mean)}" for bar in self.bars)
-
-    @property
-    def height(self) -> float:
-        return (34 if self.title else 10) + BAR_ROW * len(self.bars) + 44
+        values = ", ".join(f"{bar.name} {self.figure_of(bar.mean)}" for bar in self.bars)
+        return values if self.title else f"{self.x_label}: {values}"
 
     def figure_of(self, mean: float) -> str:
         nearly_all = self.x_range[1] == 100 and 99.4 < mean < 99.95  # 99.5 is not a clean sweep

@@ -1,13 +1,13 @@
-"""A panel's controls, and how they are laid out.
-
-ipywidgets is imported late, because it brings all of IPython into programs that show no panel.
-"""
+"""A panel's controls, and how they are laid out."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from typing import Any
+
+import ipywidgets as widgets
+from ipywidgets import Widget
+from traitlets import CFloat
 
 from course_lib.display import shell
 from course_lib.refusals import InputError
@@ -22,7 +22,7 @@ def running_cell() -> tuple[object, object]:
     return cell, request.get("header", {}).get("msg_id")
 
 
-def made_here(control: Any) -> Any:
+def made_here(control: Widget) -> Widget:
     """A panel closes the controls that were made with it, and leaves borrowed ones alone."""
     control.made_in = running_cell()
     return control
@@ -33,39 +33,34 @@ def as_meant(value: Any) -> Any:
     return float(f"{value:.12g}") if isinstance(value, float) else value
 
 
-@cache
-def _percent_slider() -> Any:
+def _heard(percent: float, slider: _PercentSlider) -> float:
+    slider.last_heard = percent
+    return as_meant(percent / 100)
+
+
+def _told(share: float, slider: _PercentSlider) -> float:
+    # Correcting the browser's 11.000000000000002 would drag a moving handle back.
+    unchanged = as_meant(slider.last_heard / 100) == share
+    return slider.last_heard if unchanged else as_meant(100 * share)
+
+
+class _PercentSlider(widgets.FloatSlider):
     """Python holds a share and the browser a percentage, so that typing 20 means 20%."""
-    import ipywidgets as widgets
-    from traitlets import CFloat
 
-    def heard(percent: float, slider: Any) -> float:
-        slider.last_heard = percent
-        return float(as_meant(percent / 100))
-
-    def told(share: float, slider: Any) -> float:
-        # Correcting the browser's 11.000000000000002 would drag a moving handle back.
-        unchanged = as_meant(slider.last_heard / 100) == share
-        return float(slider.last_heard if unchanged else as_meant(100 * share))
-
-    def share(default: float) -> Any:
-        return CFloat(default).tag(sync=True, to_json=told, from_json=heard)
-
-    class PercentSlider(widgets.FloatSlider):
-        last_heard = 0.0
-        value, min, max, step = share(0), share(0), share(1), share(0.01)
-
-    return PercentSlider
+    last_heard = 0.0
+    value, min, max, step = (
+        CFloat(share).tag(sync=True, to_json=_told, from_json=_heard) for share in (0, 0, 1, 0.01)
+    )
 
 
-def slider(label: str, low: float, high: float, step: float, value: float, format: str = "") -> Any:
+def slider(
+    label: str, low: float, high: float, step: float, value: float, format: str = ""
+) -> Widget:
     """Whole numbers give a whole-number slider. `format=".0%"` shows a share as a percentage."""
-    import ipywidgets as widgets
-
     whole = all(isinstance(n, int) for n in (low, high, step, value))
     kind, classes = widgets.IntSlider if whole else widgets.FloatSlider, []
     if format.endswith("%") and not whole:
-        kind, classes, format = _percent_slider(), ["s2r-percent"], format[:-1] + "f"
+        kind, classes, format = _PercentSlider, ["s2r-percent"], format[:-1] + "f"
     control = kind(
         value=value,
         min=low,
@@ -78,9 +73,7 @@ def slider(label: str, low: float, high: float, step: float, value: float, forma
     return made_here(control)
 
 
-def choice(label: str, options: Sequence[Any], value: Any = None) -> Any:
-    import ipywidgets as widgets
-
+def choice(label: str, options: Iterable[object], value: object = None) -> Widget:
     menu = widgets.Dropdown(options=list(options), description=label)
     if value is not None:
         if value not in (values := menu._options_values):  # noqa: SLF001
@@ -89,16 +82,12 @@ def choice(label: str, options: Sequence[Any], value: Any = None) -> Any:
     return made_here(menu)
 
 
-def switch(label: str, value: bool = False) -> Any:
-    import ipywidgets as widgets
-
+def switch(label: str, value: bool = False) -> Widget:
     return made_here(widgets.Checkbox(value=value, description=label, indent=False))
 
 
-def in_columns(controls: Sequence[Any], every: Iterable[Any]) -> Any:
+def in_columns(controls: Sequence[Widget], every: Iterable[Widget]) -> Widget:
     """A grid of `controls`, whose labels are as wide as the longest among `every` control."""
-    import ipywidgets as widgets
-
     labelled = [control for control in every if not isinstance(control, widgets.Checkbox)]
     label_em = EM_A_LETTER * max((len(control.description) for control in labelled), default=0)
     for control in controls:
@@ -113,7 +102,7 @@ def in_columns(controls: Sequence[Any], every: Iterable[Any]) -> Any:
     return widgets.GridBox(list(controls), layout=layout)
 
 
-def widgets_in(widget: Any, borrowed: Sequence[Any]) -> Iterator[Any]:
+def widgets_in(widget: Widget, borrowed: Sequence[Widget]) -> Iterator[Widget]:
     """It and all that it holds. A layout and a style are widgets too."""
     if widget not in borrowed:
         yield widget

@@ -36,17 +36,3 @@ PANEL = """<style>
   background: none; box-shadow: none}
 .s2r-panel .s2r-cells button:hover {outline: 2px solid var(--jp-brand-color1)}
 </style>"""
-
-# In a notebook's command mode, JupyterLab takes Enter and the up and down keys for itself. And
-# ipywidgets leaves a slider's handle without a name for screen readers.
-KEYBOARD = """<script>
-window.s2rKeys ??= !addEventListener("keydown", event => {
-  const control = event.target, own = ["Enter", "ArrowUp", "ArrowDown"].includes(event.key);
-  if (!control.closest?.(".s2r-panel")) return;
-  const plain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
-  control.toggleAttribute("data-lm-suppress-shortcuts", own && plain);
-}, true) && !addEventListener("focusin", ({target}) => {
-  const label = target.closest?.(".s2r-panel .widget-slider")?.querySelector("label");
-  if (label) target.ariaLabel = label.textContent;
-}, true);
-</script>"""

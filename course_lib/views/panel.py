@@ -11,37 +11,35 @@ import time
 import uuid
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
+import anywidget
+import ipywidgets as widgets
+from IPython.display import display, update_display
+
 from course_lib.arguments import did_you_mean, function_of
-from course_lib.display import in_notebook, redrawing
+from course_lib.display import in_notebook
 from course_lib.progress_bar import Quiet
 from course_lib.refusals import briefly
 from course_lib.views import page_style
 from course_lib.views.canvas import Picture, as_image, as_picture
-from course_lib.views.controls import (
-    as_meant,
-    choice,
-    in_columns,
-    running_cell,
-    slider,
-    switch,
-    widgets_in,
-)
-
-__all__ = ["Panel", "choice", "slider", "switch"]
+from course_lib.views.controls import as_meant, in_columns, running_cell, widgets_in
 
 # A drawing function returns a Picture or a matplotlib figure, or yields as it works: one of those
 # to show, seconds to wait, or None just to let the sliders and Stop have their turn.
 Draw = Callable[..., Any]
 Frames = Iterator[Any]
 SLICE_S = 0.01
-HIDDEN = {"display": "none"}
 HOW_TO_WAKE = (
     "This panel is asleep, and this is its last picture. To wake it, run its cell and the cells "
     "above it, or choose Run ▸ Run All Cells."
 )
 open_panels: list[Panel] = []
+
+
+class _PageScript(anywidget.AnyWidget):
+    _esm = Path(__file__).with_name("panel.js").read_text(encoding="utf-8")
 
 
 @contextlib.contextmanager
@@ -57,7 +55,7 @@ def _interruptible() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _is_pause(frame: Any) -> bool:
+def _is_pause(frame: object) -> bool:
     return frame is None or isinstance(frame, Real)
 
 
@@ -69,7 +67,7 @@ def _control_name(name: str, controls: Collection[str]) -> str:
     return name
 
 
-def _only_rounding(old: Any, new: Any) -> bool:
+def _only_rounding(old: object, new: object) -> bool:
     return isinstance(old, float) and isinstance(new, float) and as_meant(old) == as_meant(new)
 
 
@@ -85,9 +83,9 @@ class Panel:
     Controls named in `folded` start out of sight. Running the cell again closes the old panel.
     """
 
-    def __init__(self, draw: Draw, *, folded: Sequence[str] = (), **controls: Any) -> None:
-        import ipywidgets as widgets
-
+    def __init__(
+        self, draw: Draw, *, folded: Sequence[str] = (), **controls: widgets.Widget
+    ) -> None:
         function_of("The drawing function", draw, *controls, by_name=True)
         for name, control in controls.items():
             if not isinstance(control, widgets.Widget):
@@ -103,17 +101,18 @@ class Panel:
             self._loop = None
         self.made_in = cell, execution = running_cell()
         self.picture = Picture(1, 1)
-        self.buttons: dict[str, Any] = {}
+        self.buttons: dict[str, widgets.Button] = {}
         self._screen, self._status, self._record = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self._stage = widgets.Box([self._screen]).add_class("s2r-stage")
         self._bar = widgets.HBox(layout={"flex_flow": "row wrap", "align_items": "center"})
-        self._beside_buttons: list[Any] = []
-        self._style = widgets.HTML(page_style.PICTURES + page_style.PANEL, layout=HIDDEN)
+        self._beside_buttons: list[widgets.Widget] = []
+        self._style = widgets.HTML(page_style.PICTURES + page_style.PANEL)
+        self._unseen = widgets.Box([self._style, _PageScript()], layout={"display": "none"})
         shown = [control for name, control in controls.items() if name not in folded]
         parts = [in_columns(shown, controls.values()), self._bar]
         if folded:
             parts.append(self._fold(in_columns([controls[n] for n in folded], controls.values())))
-        parts += [self._status, self._record, self._stage, self._style]
+        parts += [self._status, self._record, self._stage, self._unseen]
         self.widget = widgets.VBox(parts).add_class("s2r-panel")
         open_panels.append(self)  # even if it fails to draw, the next run must close its widgets
         for old in open_panels[:]:
@@ -123,9 +122,7 @@ class Panel:
         for control in controls.values():
             control.observe(self._moved, "value")
 
-    def _fold(self, grid: Any) -> Any:
-        import ipywidgets as widgets
-
+    def _fold(self, grid: widgets.GridBox) -> widgets.GridBox:
         def show(wanted: bool) -> None:
             grid.layout.display = None if wanted else "none"
             toggle.icon = "caret-down" if wanted else "caret-right"
@@ -167,19 +164,21 @@ class Panel:
         fitting = f"var(--s2r-tallest) * {picture.width / picture.height:.3f}"
         self._stage.layout.width = f"min(100%, {picture.width * picture.zoom:.0f}px, {fitting})"
 
-    def set(self, **values: Any) -> None:
-        """Move controls from code, and finish the new picture before returning."""
-        self._cancel()
+    def _move(self, values: dict[str, object]) -> None:
         self._muted = True
         try:
             for name, value in values.items():
                 self.controls[_control_name(name, self.controls)].value = value
         finally:
             self._muted = False
+
+    def set(self, **values: object) -> None:
+        """Move controls from code, and finish the new picture before returning."""
+        self._cancel()
+        self._move(values)
         self._status.value, last = "", self.picture
-        with redrawing():
-            for frame in self._frames():
-                last = last if _is_pause(frame) else as_picture(frame)
+        for frame in self._frames():
+            last = last if _is_pause(frame) else as_picture(frame)
         self._show(last)
         self._save_still()
 
@@ -200,8 +199,6 @@ class Panel:
         self._add_button(label, lambda: self._start(frames), icon)
 
     def _add_button(self, label: str, clicked: Callable[[], object], icon: str) -> None:
-        import ipywidgets as widgets
-
         button = widgets.Button(description=label, icon=icon, layout={"width": "auto"})
         if not self.buttons:
             button.button_style, button.layout.min_width = "primary", "8em"
@@ -232,7 +229,7 @@ class Panel:
             await asyncio.sleep(0.001)  # slider moves that are already queued replace this one
             rested = time.monotonic()
             while True:
-                with _interruptible(), Quiet(), redrawing():
+                with _interruptible(), Quiet():
                     frame = next(frames, StopIteration)
                 if frame is StopIteration:
                     return self._save_still()
@@ -264,21 +261,17 @@ class Panel:
         note = f'<p style="border-left:6px solid #E69F00;padding:4px 12px">{HOW_TO_WAKE}</p>'
         still = f'<div class="s2r-asleep">{note}{picture}</div>'
         return {
-            "text/html": page_style.ASLEEP + page_style.KEYBOARD + still,
+            "text/html": page_style.ASLEEP + still,
             "text/plain": f"<panel: {self.picture.title}>",
         }
 
     def _save_still(self) -> None:
         if self._still_id:
-            from IPython.display import update_display
-
             still = self._still(as_image(self.picture))
             update_display(still, display_id=self._still_id, raw=True)
 
     def _ipython_display_(self) -> None:
         """The widget, and after it the picture that a saved notebook shows in its place."""
-        from IPython.display import display
-
         png = self.picture.png()
         still = self._still(as_image(self.picture, png)) | {"image/png": png}
         if in_notebook() and self.widget.comm:

@@ -7,12 +7,15 @@ import io
 import math
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from course_lib.views.items import Bitmap, Inset, Label
 from course_lib.views.palette import PAPER
+from course_lib.views.shapes import Bitmap, Inset, Label
+
+if TYPE_CHECKING:
+    from course_lib.views.canvas import Picture
 
 ZOOM = 3  # drawn large and then shrunk, for smooth edges
 ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
@@ -26,7 +29,7 @@ def _font(size: float, bold: bool) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(Path(spec.origin).parent / "mpl-data/fonts/ttf" / name, size * ZOOM)
 
 
-def _draw(image: Image.Image, picture: Any, x0: float, y0: float, angle: float) -> None:
+def _draw(image: Image.Image, picture: Picture, x0: float, y0: float, angle: float) -> None:
     pen = ImageDraw.Draw(image, "RGBA")
     cos, sin = math.cos(angle), math.sin(angle)
 
@@ -57,7 +60,7 @@ def _draw(image: Image.Image, picture: Any, x0: float, y0: float, angle: float) 
                 pen.line(path, colour, round(ZOOM * item.width), "curve" if alpha == 255 else None)
 
 
-def to_image(picture: Any) -> Image.Image:
+def to_image(picture: Picture) -> Image.Image:
     image = Image.new("RGB", (ZOOM * round(picture.width), ZOOM * round(picture.height)), PAPER)
     _draw(image, picture, 0, 0, 0)
     return image.reduce(ZOOM)

@@ -6,10 +6,13 @@ import base64
 import html
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from course_lib.views.items import Bitmap, Inset, Label, Shape
 from course_lib.views.palette import PAPER
+from course_lib.views.shapes import Bitmap, Inset, Label, Shape
+
+if TYPE_CHECKING:
+    from course_lib.views.canvas import Picture
 
 FONT = "DejaVu Sans,Verdana,sans-serif"
 
@@ -76,11 +79,11 @@ def _bitmap(bitmap: Bitmap) -> str:
 WRITERS: dict[type, Any] = {Shape: _shape, Label: _label, Inset: _inset, Bitmap: _bitmap}
 
 
-def _elements(picture: Any) -> str:
+def _elements(picture: Picture) -> str:
     return "".join(WRITERS[type(item)](item) for item in picture.items)
 
 
-def to_svg(picture: Any) -> str:
+def to_svg(picture: Picture) -> str:
     w, h = round(picture.width), round(picture.height)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {w} {h}" '

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import threading
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
+
+from ipywidgets import Widget
 
 from course_lib import pico
 from course_lib.learning.environments import is_stock
@@ -12,19 +14,22 @@ from course_lib.learning.evaluation import evaluate, replay
 from course_lib.learning.runs import Evaluation, percent
 from course_lib.learning.table import QTable
 from course_lib.learning.training import Training, train
+from course_lib.pico.board_files import table_id
 from course_lib.pico.browser import connected_port
 from course_lib.pico.discovery import find
+from course_lib.pico.pushed import watchers
 from course_lib.pico.turns import taking_turns
 from course_lib.progress_bar import Quiet
 from course_lib.refusals import InputError
-from course_lib.views.arena import Arena, show_run
 from course_lib.views.canvas import Picture, above, beside, caption
-from course_lib.views.charts import bar_chart
+from course_lib.views.chart_data import Score, training_lines
 from course_lib.views.controls import choice, slider
+from course_lib.views.live_charts import draw_lines, live_bars
+from course_lib.views.map_picture import MapPicture, show_run
 from course_lib.views.palette import BLUE, GREY, ORANGE
 from course_lib.views.panel import Frames, Panel
 from course_lib.views.table_panel import cell_buttons, lay_over, outline
-from course_lib.views.tables import learning_curve, show_cell, show_table
+from course_lib.views.table_picture import show_cell, show_table
 from course_lib.worlds.grid import GridWorld
 from course_lib.worlds.settings import defaults_in
 from course_lib.worlds.world import World
@@ -36,6 +41,12 @@ FRAMES = 40
 FRAME_S = {"slow": 0.5, "watchable": 0.12, "instant": 0.0}
 BACK = "Click the cell again to go back."
 LEARNING = ("episodes", "alpha", "gamma", "epsilon_decay", "seed")
+
+
+class _Push(NamedTuple):
+    port: str | None
+    table_id: str
+    report: str
 
 
 def _is_quick(env: Any) -> bool:
@@ -68,14 +79,15 @@ class TrainingPanel(Panel):
             raise InputError("This panel trains in a GridWorld. Give a Twin as test_in= instead.")
         self._test_in = test_in
         self._pushing = threading.Lock()
-        self._pushed: tuple[QTable, str] | None = None
+        self._pushed: _Push | None = None
+        self._boards: dict[str | None, str] = {}  # by port, the id of the table last pushed there
         self._watching = self._halted = False  # Train is playing; Stop has cut it short
         has_cells = "col" in world.dynamics.encoding.parts
         self._cells = cell_buttons(world.maze, None) if has_cells else None
         near, medium = world.settings.near_cm, world.settings.medium_cm
         usual, cell = defaults_in("goal", world.dynamics.geometry), world.maze.cell_cm
 
-        def threshold(label: str, cm: float, usual_cm: float, cells_below: int) -> Any:
+        def threshold(label: str, cm: float, usual_cm: float, cells_below: int) -> Widget:
             low, high = max(usual_cm - cells_below * cell, 1), min(usual_cm + 3 * cell, 399)
             return slider(label, min(low, cm), max(high, cm), cell, cm, ".0f")
 
@@ -97,18 +109,19 @@ class TrainingPanel(Panel):
             seed=slider("Seed", 0, 50, 1, 0),
         )
         self.keep_in_order("near_cm", "medium_cm")
-        self.speed = choice("Train's speed", FRAME_S, "watchable")  # type: ignore[arg-type]
+        self.speed = choice("Train's speed", FRAME_S, "watchable")
         self.speed.style.description_width = "7em"
         self.speed.layout.width, self.speed.layout.margin = "16em", "2px 12px"
         self._beside_buttons.insert(0, self.speed)
         self.button("Train", self._watch, "play")
         self.button("Stop", self._stopped, "stop")
         self._add_button("Push", self._push, "upload")
+        watchers.add(self)
         if self._cells:
             self._stage.children = [self._screen, self._cells]
             self._cells.on_msg(self._cell_clicked)
 
-    def _cell_clicked(self, buttons: Any, *_: object) -> None:
+    def _cell_clicked(self, buttons: Widget, *_: object) -> None:
         self._cell = None if buttons.value == self._cell else buttons.value
         if not super().busy:
             self._start(lambda: iter([self._painter()]))
@@ -130,19 +143,19 @@ class TrainingPanel(Panel):
         result = self._test(table, world, seed)
         heading = self._heading(result, len(table.returns))
         learned = show_table(table, "What it has learned", 270)
-        if self._cell and isinstance(learned, Arena):
+        if self._cell and isinstance(learned, MapPicture):
             outline(learned, self._cell)
             detail = show_cell(table, self._cell)
             detail.text(detail.width - 12, detail.height - 14, BACK, 11, GREY, "end")
             rest = [detail]
         else:
             (run,) = replay(table, self._test_in or world, 1, seed)
-            curve = learning_curve([table], episodes, 310, 170 if self._test_in else 200)
+            curve = draw_lines(training_lines(table, episodes, 310, 170 if self._test_in else 200))
             scores = self._scores(table, world, result, others)
             rest = [show_run(run, "One test run", 250), above(curve, scores)]
         picture = above(heading, beside(learned, *rest))
         picture.width, picture.height = max(picture.width, 886), max(picture.height, 378)
-        if self._cells and isinstance(learned, Arena):
+        if self._cells and isinstance(learned, MapPicture):
             learned.text(learned.width - 14, 16, "Click a cell", 11, GREY, "end")
             lay_over(self._cells, learned, picture, heading.height)
         return picture
@@ -164,7 +177,7 @@ class TrainingPanel(Panel):
     def _scores(
         self, table: QTable, world: World, result: Evaluation, others: list[Evaluation]
     ) -> Picture:
-        bars: dict[str, Any] = {"this seed": result}
+        bars: dict[str, Score] = {"this seed": result}
         if self._test_in:
             at_home = evaluate(table, world, TEST_RUNS, table.training[-1]["seed"])
             bars = {"where it trained": at_home, "in the test": result}
@@ -172,7 +185,7 @@ class TrainingPanel(Panel):
         if others:
             bars[f"test, {len(others)} seeds" if self._test_in else f"{len(others)} seeds"] = others
         label = "success (%); a dot is a seed"
-        return bar_chart(bars, title="After training", x_label=label, colours=colours, width=310)
+        return live_bars(bars, title="After training", x_label=label, colours=colours, width=310)
 
     def _retrain(self, **values: Any) -> Frames:
         self._watching = self._halted = False
@@ -233,7 +246,8 @@ class TrainingPanel(Panel):
                 with Quiet():
                     pushed = pico.push(table := halted or train(world, **options))
                 sent = f"Sent the table of {_describe(table)}."
-                self._pushed = table, "\n".join([pushed.headline, sent, *pushed.notes[1:]])
+                report = "\n".join([pushed.headline, sent, *pushed.notes[1:]])
+                self._pushed = _Push(pushed.port, self._boards[pushed.port], report)
                 self._report_push()
             except Exception as error:
                 self._keep_saying(f"Not pushed. {error}", error=True)
@@ -249,14 +263,25 @@ class TrainingPanel(Panel):
         # this very thread, so it must not be held for long.
         has_turn.wait(0.5 if connected_port() else 10)
 
+    def table_pushed(self, port: str, table_id: str) -> None:
+        """Hears of every push from this kernel. One that broke off has no id."""
+        self._boards[port] = table_id
+        self._report_push()
+
     def _report_push(self) -> None:
-        if self._pushed:
-            table, report = self._pushed
-            if table == self.table:
-                now = "The board chooses the same action as the table below, in every state."
-            else:
-                now = "The table below is a different one. Press Push to send it."
-            self._keep_saying(f"{report}\n{now}")
+        if not (pushed := self._pushed):
+            return
+        held, report = self._boards[pushed.port], pushed.report
+        if not held:
+            self._keep_saying("A later push broke off. Press Push to send this table.", error=True)
+            return
+        if held != pushed.table_id:
+            report = "A later push has replaced the table that this panel sent."
+        if held == table_id(self.table):
+            now = "That push gave the board the same action as the table below, in every state."
+        else:
+            now = "The table below is a different one. Press Push to send it."
+        self._keep_saying(f"{report}\n{now}")
 
     @property
     def busy(self) -> bool:

@@ -25,7 +25,6 @@ from course_lib import (
 )
 from course_lib.lessons.real_runs import imagine, robot_like, watched
 from course_lib.pico import deploy, discovery, scripts
-from course_lib.views import board as board_views
 from tests.pico.faulty_pico import VirtualPico
 from tests.pico.helpers import drives, motors_on, on_board
 
@@ -146,8 +145,7 @@ def test_the_sonar_chart_reaches_across_the_room():
     run = pico.run("virtual")
     pico.simulate(Twin())
     assert run.steps.reading_cm[0] > 290
-    chart = board_views._sonar({"robot": board_views._readings(run.steps)}, hall)
-    assert chart.axes[0].get_ylim() == pytest.approx((0, 320), abs=6)  # with its margins
+    assert ">300<" in views.compare(run, table, Twin(hall)).svg()  # a tick on its axis
     assert "Virtual Pico (simulated)" in views.compare(run, table, Twin(hall)).svg()
 
 

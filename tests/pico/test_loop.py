@@ -48,11 +48,12 @@ def test_measure_push_run_fetch_and_compare(noisy, tmp_path):
     calibration = Calibration.fit(measured)
     # Unequal friction adds to the mismatch, so the trim to match is the one that drives straight.
     assert calibration.trim == pytest.approx(Twin().calibrate().trim, abs=0.004)
-    pico.push(noisy.using(primitives=["wall", "range", "arc"]), calibration=calibration)
+    careful = noisy.using(primitives=["wall", "range", "arc"])
+    pico.push(careful, calibration=calibration)
     run = pico.run(watch=True, pace=500)
     assert run.truth.success and run.ending == "arrived" and run.simulated
     assert pico.fetch_log()[-1].steps.tolist() == run.steps.tolist()
-    assert "finished 1 of 1" in views.compare(run, noisy, Twin(calibration="measured")).svg()
+    assert "finished 1 of 1" in views.compare(run, careful, Twin(calibration="measured")).svg()
     pico.push(noisy, calibration=Calibration())
 
 

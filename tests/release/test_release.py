@@ -98,7 +98,6 @@ def test_released_attributes(naive):
         (pico.run("virtual"), "ending steps events truth number table_id simulated"),
         (views.TrainingPanel(), "table picture controls buttons widget speed"),
         (views.show_map(naive.maze), "at centre robot end_mark fill_cell note"),
-        (views.line_chart({"": ([0], [0])}), "svg png width height zoom title line text paste"),
     ]
     for thing, names in things:
         assert [name for name in names.split() if not hasattr(thing, name)] == []

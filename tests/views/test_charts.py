@@ -1,5 +1,6 @@
 import io
 import pickle
+from inspect import signature
 
 import matplotlib
 import numpy as np
@@ -9,15 +10,15 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from course_lib import GridWorld, evaluate, views
-from course_lib.display import redrawing
-from course_lib.views.items import Label, Shape
+from course_lib.views.chart_data import Bars, Lines
+from course_lib.views.shapes import Label, Shape
 
 matplotlib.use("agg")
 LINES = {"a": ([0, 1, 2], [[1, 2, 3], [3, 4, 5]]), "b": ([0, 2], [5, 0])}
 
 
 def has_colour(picture, colour):
-    return (picture.pixels() == colour).all(axis=2).any()
+    return (views.beside(picture).pixels() == colour).all(axis=2).any()
 
 
 def red_figure(make=Figure):
@@ -29,22 +30,19 @@ def red_figure(make=Figure):
 @pytest.mark.parametrize("level", [0, 3, 8, 50])
 @pytest.mark.parametrize("x", [1, 10])
 def test_no_curve_runs_through_the_label_of_a_mark(level, x):
-    def draw():
-        return views.line_chart({"": ([0, 10], [level] * 2)}, y_range=(0, 100), marks={"here": x})
-
-    with redrawing():
-        chart = draw()
+    series, options = {"": ([0, 10], [level] * 2)}, {"y_range": (0, 100), "marks": {"here": x}}
+    chart = views.live_lines(series, **options)
     (label,) = (item for item in chart.items if isinstance(item, Label) and item.text == "here")
     (curve,) = (item for item in chart.items if isinstance(item, Shape) and item.width == 2)
     assert abs(label.y - curve.points[0][1]) >= 8
-    (figure := draw()).draw_without_rendering()
+    (figure := views.line_chart(series, **options)).draw_without_rendering()
     box = figure.axes[0].texts[0].get_window_extent()
     assert not box.y0 < figure.axes[0].transData.transform((x, level))[1] < box.y1
 
 
 def test_a_chart_is_a_figure_that_holds_the_data(naive):
     chart = views.line_chart(LINES, x_label="cm")
-    assert isinstance(chart, Figure) and chart.axes[0].get_xlabel() == "cm"
+    assert type(chart) is Figure and chart.axes[0].get_xlabel() == "cm"
     assert chart.axes[0].lines[0].get_ydata().tolist() == [2, 3, 4]
     bars = views.bar_chart({"one": 40, "seeds": [10, 30], "test": evaluate(naive, GridWorld())})
     assert [bar.get_width() for bar in bars.axes[0].patches] == [40, 20, 100]
@@ -57,19 +55,34 @@ def test_a_learners_change_shows_everywhere(tmp_path):
     assert not has_colour(chart, (255, 0, 0))
     chart.axes[0].set_facecolor("red")
     chart.savefig(tmp_path / "chart.png")
-    assert has_colour(chart, (255, 0, 0)) and has_colour(views.beside(chart), (255, 0, 0))
+    assert has_colour(chart, (255, 0, 0))
     assert (np.array(Image.open(tmp_path / "chart.png"))[..., :3] == (255, 0, 0)).all(2).any()
-    assert pickle.loads(pickle.dumps(chart)).png() == chart.png()
+    assert pickle.loads(pickle.dumps(chart))._repr_mimebundle_() == chart._repr_mimebundle_()
 
 
-def test_a_chart_still_does_what_a_picture_did():
-    chart = views.bar_chart({"$a_$ <b>": 1}, title="T", width=400)
-    assert isinstance(chart, views.Picture) and (chart.width, chart.title) == (400, "T")
-    chart.zoom, chart.height = 2, 200
-    chart.rect(10, 10, 20, 20, "#00ff00")
-    chart.text(50, 50, "note", 12, views.palette.RED)
-    assert Image.open(io.BytesIO(chart.png())).size == (400, 200) and has_colour(chart, (0, 255, 0))
-    assert 'width="800"' in chart.svg() and ">note<" in chart.svg()
+def test_a_chart_shows_itself_at_its_size_with_alt_text_and_text_stays_text():
+    shown = views.bar_chart({"$a_$ <b>": 1}, title="T", width=400)._repr_mimebundle_()
+    assert Image.open(io.BytesIO(shown["image/png"])).size == (400, 106)
+    assert 'alt="T: $a_$ &lt;b&gt; 1"' in shown["text/html"]
+
+
+@pytest.mark.parametrize(("chart", "data"), [(views.line_chart, Lines), (views.bar_chart, Bars)])
+def test_a_live_chart_takes_the_same_options_with_the_same_defaults(chart, data):
+    figure, live = (
+        [(p.name, p.default) for p in signature(f).parameters.values()] for f in (chart, data)
+    )
+    assert figure == [*live, ("ax", None)]
+
+
+def test_where_nothing_is_a_success_the_learning_curve_shows_the_return(naive):
+    assert (
+        views.learning_curve(naive).axes[0].lines[0].get_ydata()[-1]
+        == 100 * naive.successes[-15:].mean()
+    )
+    naive.successes = naive.successes[:0]
+    (axes,) = views.learning_curve(naive).axes
+    assert axes.get_ylabel() == "mean return"
+    assert axes.lines[0].get_ydata()[-1] == pytest.approx(naive.returns[-15:].mean())
 
 
 def test_charts_draw_into_a_learners_axes():
@@ -89,18 +102,19 @@ def test_any_figure_can_be_laid_out(layout, part):
         layout([1, 2])
 
 
-def test_a_panel_takes_any_figure_and_redraws_our_charts_as_svg():
-    def draw(kind):
-        chart = views.line_chart(LINES)
-        if kind == "changed":
-            chart.axes[0].set_facecolor("red")
-        return red_figure(plt.figure) if kind == "own" else chart
+def test_a_chart_is_a_figure_in_a_panel_too_and_a_live_one_is_svg():
+    made = {}
 
-    panel = views.Panel(draw, kind=views.choice("Kind", ["quick", "changed", "own"]))
+    def draw(kind):
+        made[kind] = red_figure(plt.figure) if kind == "own" else getattr(views, kind)(LINES)
+        return made[kind]
+
+    panel = views.Panel(draw, kind=views.choice("Kind", ["live_lines", "line_chart", "own"]))
     assert "<polyline" in panel.picture.svg() and "<image" not in panel.picture.svg()
-    for panel.controls["kind"].value in ("changed", "own"):
-        assert has_colour(panel.picture, (255, 0, 0))
-    assert plt.get_fignums() == [] and isinstance(views.line_chart(LINES), Figure)
+    panel.controls["kind"].value = "line_chart"
+    assert type(made["line_chart"]) is Figure and "<image" in panel.picture.svg()
+    panel.controls["kind"].value = "own"
+    assert has_colour(panel.picture, (255, 0, 0)) and plt.get_fignums() == []
 
 
 def test_the_style_serves_a_learners_own_plot():

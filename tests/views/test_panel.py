@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from course_lib import GridWorld, Maze, Twin, evaluate, replay, train, views
+from course_lib import GridWorld, Maze, Twin, evaluate, pico, replay, train, views
 from course_lib.views import controls
 from course_lib.views import panel as panels
 
@@ -45,23 +45,40 @@ def test_a_browsers_rounding_neither_redraws_nor_changes_the_table():
     assert panel.picture is not picture and panel.table == train(GridWorld())
 
 
-def test_train_stop_and_push():
+def test_train_plays_to_the_table_of_the_sliders(monkeypatch):
+    monkeypatch.setattr("course_lib.views.training_panel.FRAMES", 4)
+
     async def scenario():
         panel = views.TrainingPanel()
-        panel.buttons["Train"].click()
-        while len(panel.table.returns) in (15, 600):
-            await asyncio.sleep(0.01)
-        panel.buttons["Stop"].click()
-        await settle(panel)
-        assert 0 < len(panel.table.returns) < 600 and "Stopped" in panel._status.value
-        for speed in ("instant", "watchable"):
+        for speed, frames in (("instant", {600}), ("watchable", {150, 300, 450, 600})):
+            seen = set()
+            panel._screen.value = ""
+            panel._screen.observe(lambda _, seen=seen: seen.add(len(panel.table.returns)), "value")
             panel.speed.value = speed
             panel.buttons["Train"].click()
             await settle(panel)
-            assert panel.table == train(GridWorld())
+            assert panel.table == train(GridWorld()) and seen == frames
+
+    asyncio.run(scenario())
+
+
+def test_the_panel_follows_what_later_pushes_leave_on_its_board(noisy):
+    async def scenario():
+        panel, busy = views.TrainingPanel(), []
+        panel._record.observe(lambda _: busy.append(panel.busy), "value")
         panel.buttons["Push"].click()
         await settle(panel)
-        assert "VIRTUAL Pico" in panel._record.value
+        assert busy == [True, True]  # until it has reported
+        assert "VIRTUAL Pico" in panel._record.value and "same action" in panel._record.value
+        panel.table_pushed("another board", "0123abcd")
+        assert "same action" in panel._record.value
+        port = pico.push(noisy).port
+        assert "has replaced" in panel._record.value and "different one" in panel._record.value
+        assert "Sent" not in panel._record.value
+        panel.set(sensor_noise=0.1, heading_noise=0.05)
+        assert "same action" in panel._record.value
+        panel.table_pushed(port, "")
+        assert "broke off" in panel._record.value and "same action" not in panel._record.value
 
     asyncio.run(scenario())
 
@@ -75,6 +92,7 @@ def test_push_after_stop_sends_the_half_trained_table_and_says_so():
         for name in ("Stop", "Push"):
             panel.buttons[name].click()
             await settle(panel)
+        assert "Stopped" in panel._status.value
         assert f"cm, {len(panel.table.returns)} episodes" in panel._record.value
         assert len(panel.table.returns) < 600 and "same action" in panel._record.value
 
@@ -193,16 +211,3 @@ def test_every_seed_of_the_training_panel_meets_the_same_twin_robots(monkeypatch
     seeds.clear()
     panel.set(seed=3)
     assert set(seeds) == {(trained, 3) for trained in range(20)}
-
-
-def test_the_panel_is_busy_until_it_has_reported_the_push():
-    async def scenario():
-        panel, busy = views.TrainingPanel(), []
-        panel._record.observe(lambda _: busy.append(panel.busy), "value")
-        panel.buttons["Push"].click()
-        while len(busy) < 2:
-            await asyncio.sleep(0.01)
-        await settle(panel)
-        assert busy == [True, True] and "VIRTUAL Pico" in panel._record.value
-
-    asyncio.run(scenario())

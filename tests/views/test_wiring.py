@@ -6,7 +6,7 @@ import pytest
 
 from course_lib.lessons.wiring_diagram import HEADER, WIDTH, show_wiring
 from course_lib.robot.wiring import HEADER_PINS, PRESETS
-from course_lib.views.items import Label
+from course_lib.views.shapes import Label
 
 ROOT = Path(__file__).resolve().parents[2]
 

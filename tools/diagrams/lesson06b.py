@@ -3,7 +3,7 @@
 import math
 
 from course_lib.views import Picture
-from course_lib.views.arena import FURNITURE_COLOUR
+from course_lib.views.map_picture import FURNITURE_COLOUR
 from course_lib.views.palette import BLUE, FAINT, GREEN, GREY, INK, ORANGE, PAPER, RED, mix
 from tools.diagrams.parts import arrow, box, dashed, tint, words
 

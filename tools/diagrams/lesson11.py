@@ -3,8 +3,8 @@
 import numpy as np
 
 from course_lib.views import Picture
-from course_lib.views.items import Point
 from course_lib.views.palette import BLUE, GREEN, GREY, INK, ORANGE
+from course_lib.views.shapes import Point
 from tools.diagrams.parts import arrow, box, dashed, robot, wall, words
 
 

@@ -4,8 +4,8 @@ import math
 
 from course_lib.lessons.crawler import body
 from course_lib.views import Picture
-from course_lib.views.items import Point
 from course_lib.views.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
+from course_lib.views.shapes import Point
 from tools.diagrams.parts import arrow, box, dashed, wall, words
 
 

@@ -6,8 +6,8 @@ import math
 from collections.abc import Sequence
 
 from course_lib.views import Picture
-from course_lib.views.items import Point
 from course_lib.views.palette import BLUE, FAINT, GREY, INK, PAPER, mix
+from course_lib.views.shapes import Point
 
 TEXT = 13  # the smallest that reads well at a notebook's width is 12
 

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import Any
-
 import numpy as np
 
 from course_lib.display import picture_of
 from course_lib.learning.table import QTable, as_table
-from course_lib.views.arena import Arena
 from course_lib.views.canvas import Picture
-from course_lib.views.charts import line_chart
+from course_lib.views.map_picture import MapPicture
 from course_lib.views.palette import FAINT, GREY, INK, ORANGE, PAPER, SKY, mix
 from course_lib.worlds.grid_episode import true_bands
 from firmware.brain.controller import FORWARD, HEADINGS, STOP, TURN_LEFT
@@ -80,50 +76,50 @@ def _route(table: QTable, rows: np.ndarray) -> tuple[list[tuple[float, float]], 
     return cells, "reaches the goal"
 
 
-def _draw_actions(arena: Arena, table: QTable, rows: np.ndarray) -> None:
+def _draw_actions(floor: MapPicture, table: QTable, rows: np.ndarray) -> None:
     actions = table.values.argmax(axis=1)[rows]
-    glyphs = [_glyph(action, arena.cell * 0.115) for action in range(4)]
-    for row, col, heading in np.argwhere(table.visited[rows]).tolist() if arena.cell > 12 else ():
-        spot = arena.centre(row + 0.29 * row_step(heading), col + 0.29 * col_step(heading))
-        arena.paste(glyphs[actions[row, col, heading]], *spot, (heading - 1) * 90)
-    arena.note(0, "Each side of a cell: the action, facing that way")
+    glyphs = [_glyph(action, floor.cell * 0.115) for action in range(4)]
+    for row, col, heading in np.argwhere(table.visited[rows]).tolist() if floor.cell > 12 else ():
+        spot = floor.centre(row + 0.29 * row_step(heading), col + 0.29 * col_step(heading))
+        floor.paste(glyphs[actions[row, col, heading]], *spot, (heading - 1) * 90)
+    floor.note(0, "Each side of a cell: the action, facing that way")
     x = 20.0
     for action, word in ((FORWARD, "forward"), (2, "turn"), (STOP, "stop")):
-        arena.paste(_glyph(action, 5), x, arena.bottom + 31)
-        arena.text(x + 9, arena.bottom + 31, word, 11, GREY)
+        floor.paste(_glyph(action, 5), x, floor.bottom + 31)
+        floor.text(x + 9, floor.bottom + 31, word, 11, GREY)
         x += 24 + 6 * len(word)
-    arena.text(x - 8, arena.bottom + 31, "blank: unvisited", 11, GREY)
+    floor.text(x - 8, floor.bottom + 31, "blank: unvisited", 11, GREY)
 
 
-def _draw_route(arena: Arena, table: QTable, rows: np.ndarray, value: np.ndarray) -> None:
+def _draw_route(floor: MapPicture, table: QTable, rows: np.ndarray, value: np.ndarray) -> None:
     cells, ending = _route(table, rows)
     # Off centre, to leave room for the numbers.
-    points = [arena.centre(row + 0.3, col + 0.34) for row, col in cells]
-    arena.line(points, INK, max(arena.cell / 16, 1))
+    points = [floor.centre(row + 0.3, col + 0.34) for row, col in cells]
+    floor.line(points, INK, max(floor.cell / 16, 1))
     outcome = {"reaches the goal": "success", "crashes": "crash"}.get(ending, "")
-    arena.paste(arena.end_mark(outcome), *points[-1])
-    for row, col in np.argwhere(np.isfinite(value)).tolist() if arena.cell > 24 else ():
-        spot, size = arena.centre(row - 0.02, col - 0.04), min(arena.cell * 0.3, 22)
-        arena.text(*spot, str(round(value[row, col])), size, INK, "middle")
-    arena.note(0, f"Its route {ending}")
-    arena.note(1, "Number: the cell's best Q-value")
-    arena.details = f"its route {ending}"
+    floor.paste(floor.end_mark(outcome), *points[-1])
+    for row, col in np.argwhere(np.isfinite(value)).tolist() if floor.cell > 24 else ():
+        spot, size = floor.centre(row - 0.02, col - 0.04), min(floor.cell * 0.3, 22)
+        floor.text(*spot, str(round(value[row, col])), size, INK, "middle")
+    floor.note(0, f"Its route {ending}")
+    floor.note(1, "Number: the cell's best Q-value")
+    floor.details = f"its route {ending}"
 
 
-def _on_map(table: QTable, title: str, size: float, band: str | None) -> Arena:
+def _on_map(table: QTable, title: str, size: float, band: str | None) -> MapPicture:
     rows = _rows_by_pose(table, band)
     value = np.where(table.visited[rows], table.values.max(axis=1)[rows], -np.inf).max(axis=2)
-    arena, seen = Arena(table.maze, title, size, 45), np.isfinite(value)
+    floor, seen = MapPicture(table.maze, title, size, 45), np.isfinite(value)
     largest = float(np.abs(value[seen]).max(initial=0))
     for row, col in np.argwhere(seen).tolist():
-        arena.fill_cell(row, col, _shade(value[row, col], largest))
-    arena.furnish()
+        floor.fill_cell(row, col, _shade(value[row, col], largest))
+    floor.furnish()
     if band is None:
-        _draw_route(arena, table, rows, value)
+        _draw_route(floor, table, rows, value)
     else:
-        _draw_actions(arena, table, rows)
-    arena.note(2, f"Blue: high, up to {largest:.0f}. Orange: below 0")
-    return arena
+        _draw_actions(floor, table, rows)
+    floor.note(2, f"Blue: high, up to {largest:.0f}. Orange: below 0")
+    return floor
 
 
 def show_cell(table: QTable, cell: tuple[int, int]) -> Picture:
@@ -185,31 +181,3 @@ def show_table(
 
 
 picture_of.register(QTable, show_table)
-
-
-def learning_curve(
-    tables: QTable | list[QTable],
-    episodes: int | None = None,
-    width: float = 360,
-    height: float = 250,
-) -> Any:
-    """The share of training episodes that succeeded. Several tables get a 95% band."""
-    given = tables if isinstance(tables, Collection) and len(tables) else [tables]
-    tables = [as_table(table, for_robot=False) for table in given]
-    done = min(len(table.successes) for table in tables)
-    episodes = max(episodes or done, 1)
-    window = max(1, episodes // 40)
-    count = done // window
-    shares = [
-        100 * t.successes[: count * window].reshape(count, window).mean(axis=1) for t in tables
-    ]
-    return line_chart(
-        {"success": (window * np.arange(1, count + 1), shares if len(shares) > 1 else shares[0])},
-        title="While training",
-        x_label="episode",
-        y_label="episodes that succeed (%)",
-        x_range=(0, episodes),
-        y_range=(0, 100),
-        width=width,
-        height=height,
-    )

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from course_lib.views.canvas import Picture
 
 Point = tuple[float, float]
 
@@ -31,7 +34,7 @@ class Label(NamedTuple):
 class Inset(NamedTuple):
     """Another picture, at a pose (x, y, degrees clockwise) or moving through several."""
 
-    picture: Any
+    picture: Picture
     poses: Sequence[tuple[float, float, float]]
     seconds: Sequence[float] = ()
     loop_s: float = 0.0

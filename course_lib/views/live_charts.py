@@ -1,40 +1,33 @@
-"""Charts as plain SVG, several times quicker than matplotlib, for a slider to redraw."""
+"""The live panels' lines and bars: plain SVG, several times quicker to draw than matplotlib."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from course_lib.views.canvas import Picture
-from course_lib.views.chart_data import BAR_ROW, LETTER, Bars, Lines, scatter
+from course_lib.views.chart_data import BAR_ROW, LETTER, Bars, Lines, Score, Series
 from course_lib.views.palette import FAINT, GREY, INK
 
 
-class QuickChart(Picture):
-    """It turns into the real figure as soon as anything of matplotlib's is asked of it."""
+def live_lines(series: Series, **options: Any) -> Picture:
+    """For a panel: `line_chart`, with the same options, as a picture that is quick to draw."""
+    return draw_lines(Lines(series, **options))
 
-    def __init__(self, data: Lines | Bars) -> None:
-        super().__init__(data.width, data.height, data.about, details=data.details)
-        self._data, self._figure = data, None
-        self.text(12, 16, data.title, 13, bold=True)
-        if isinstance(data, Lines):
-            _draw_lines(self, data)
-        else:
-            _draw_bars(self, data)
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        from course_lib.views.figures import plot
+def live_bars(bars: Mapping[str, Score], **options: Any) -> Picture:
+    """For a panel: `bar_chart`, with the same options, as a picture that is quick to draw."""
+    return _draw_bars(Bars(bars, **options))
 
-        figure = self._figure or plot(self._data)
-        found, self._figure = getattr(figure, name), figure
-        return found
 
-    def drawing(self) -> Picture:
-        return self._figure.drawing() if self._figure else self
+def _paper(data: Lines | Bars) -> Picture:
+    picture = Picture(data.width, data.height, data.title or "a chart", details=data.details)
+    picture.text(12, 16, data.title, 13, bold=True)
+    return picture
 
 
 def _ticks(low: float, high: float, most: int) -> list[float]:
@@ -45,7 +38,8 @@ def _ticks(low: float, high: float, most: int) -> list[float]:
     return [round(step * n, 12) for n in range(first, last + 1)]
 
 
-def _draw_lines(picture: Picture, data: Lines) -> None:
+def draw_lines(data: Lines) -> Picture:
+    picture = _paper(data)
     (x0, x1), (y0, y1), several = data.x_range, data.y_range, len(data.curves) > 1
     left, right, top, bottom = 46, data.width - 20, 36 if data.title else 14, data.height - 42
     at = 12.0
@@ -62,7 +56,7 @@ def _draw_lines(picture: Picture, data: Lines) -> None:
     picture.text(12, top, data.y_label, 11, GREY)
     top += 16
 
-    def pixels(x: Any, y: Any) -> list[tuple[float, float]]:
+    def pixels(x: ArrayLike, y: ArrayLike) -> list[tuple[float, float]]:
         x, y = np.atleast_1d(x, y)
         keep = np.isfinite(y) & (x >= x0) & (x <= x1)
         across = left + (x[keep] - x0) / (x1 - x0) * (right - left)
@@ -91,9 +85,11 @@ def _draw_lines(picture: Picture, data: Lines) -> None:
             picture.line(pixels(curve.x, curve.y), curve.colour, 2)
         for point in pixels(curve.x, curve.y) if curve.dot_radius else ():
             picture.circle(*point, curve.dot_radius, curve.colour, opacity=0.8)
+    return picture
 
 
-def _draw_bars(picture: Picture, data: Bars) -> None:
+def _draw_bars(data: Bars) -> Picture:
+    picture = _paper(data)
     (x0, x1), bottom = data.x_range, data.height - 44
     top = bottom - BAR_ROW * len(data.bars)
     left = 20 + 7.4 * max(len(bar.name) for bar in data.bars)
@@ -110,10 +106,11 @@ def _draw_bars(picture: Picture, data: Bars) -> None:
         y = top + BAR_ROW * (index + 0.5)
         picture.text(left - 8, y, bar.name, 12, anchor="end")
         picture.rect(across(0), y - 9, across(bar.mean) - across(0), 18, bar.colour, opacity=0.6)
-        for seed, up in zip(bar.seeds, scatter(len(bar.seeds)).tolist(), strict=True):
+        for seed, up in zip(bar.seeds, bar.scatter.tolist(), strict=True):
             picture.circle(across(seed), y + up, 2, INK, opacity=0.45)
         if bar.high > bar.low:
             picture.line([(across(bar.low), y), (across(bar.high), y)], INK, 1.5)
             for end in (bar.low, bar.high):
                 picture.line([(across(end), y - 4), (across(end), y + 4)], INK, 1.5)
         picture.text(data.width - 12, y, data.figure_of(bar.mean), 12, anchor="end", bold=True)
+    return picture

@@ -12,13 +12,12 @@ import numpy as np
 from course_lib.display import picture_of
 from course_lib.learning.runs import Run
 from course_lib.physics.arena import front_cm
-from course_lib.pico.logs import LoggedRun
 from course_lib.refusals import InputError
 from course_lib.robot.kit import Kit, as_kit
 from course_lib.robot.parameters import Robot
 from course_lib.views.canvas import Picture, beside
-from course_lib.views.items import Inset, Point, Shape
 from course_lib.views.palette import BLUE, FAINT, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED, mix
+from course_lib.views.shapes import Inset, Point, Shape
 from course_lib.worlds.maze import Maze
 from course_lib.worlds.tasks import TASKS
 from course_lib.worlds.world import World
@@ -48,7 +47,7 @@ def _burst(radius: float) -> Picture:
     return burst
 
 
-def _one_run(run: Any) -> Run:
+def _one_run(run: object) -> Run:
     if isinstance(run, list) and len(run) == 1:  # as `replay` gives it
         (run,) = run
     if isinstance(run, list):
@@ -60,7 +59,7 @@ def _one_run(run: Any) -> Run:
     return run
 
 
-class Arena(Picture):
+class MapPicture(Picture):
     """A picture of a map. `at(x_cm, y_cm)` gives pixels, for drawing on top of it."""
 
     def __init__(self, maze: Maze, title: str = "", size: float = 300, footer: float = 0) -> None:
@@ -82,7 +81,7 @@ class Arena(Picture):
         side = self.cell * share
         self.rect(x - side / 2, y - side / 2, side, side, colour)
 
-    def furnish(self, ends: bool = True) -> Arena:
+    def furnish(self, ends: bool = True) -> MapPicture:
         """Grid lines, walls, boxes and, with `ends`, the start and the goal."""
         rows, cols = self.maze.shape
         right, (east_cm, south_cm) = MARGIN + cols * self.cell, self.maze.size_cm
@@ -103,15 +102,8 @@ class Arena(Picture):
             self._obstacle(row, col)
         if ends:
             x, y = self.centre(*self.maze.start)
-            self.text(
-                x - 0.35 * self.cell,
-                y - 0.33 * self.cell,
-                "S",
-                self.cell * 0.26,
-                INK,
-                "middle",
-                True,
-            )
+            corner = x - 0.35 * self.cell, y - 0.33 * self.cell
+            self.text(*corner, "S", self.cell * 0.26, INK, "middle", True)
         self.rect(MARGIN, TOP, width, height, stroke=INK, width=2)
         return self
 
@@ -200,46 +192,50 @@ class Arena(Picture):
         self.items.append(Inset(mark, [(*points[-1], 0)], (), loop_s, seconds[-1]))
 
 
-def show_map(maze: Maze, title: str = "", size: float = 300, *, kit: Kit | None = None) -> Arena:
+def show_map(
+    maze: Maze, title: str = "", size: float = 300, *, kit: Kit | None = None
+) -> MapPicture:
     """With a `kit`, that robot stands on the start, to scale, in the circle that it sweeps."""
     maze = getattr(maze, "maze", maze)  # a world or a table
     maze = maze if isinstance(maze, Maze) else Maze(maze)
     if kit is None and maze.start_heading == "east":
-        return Arena(maze, title, size).furnish()
-    arena, kit = Arena(maze, title, size, 16).furnish(), as_kit(kit)
-    start, fits = arena.centre(*maze.start), kit.turning_cm < maze.cell_cm
-    arena.circle(*start, kit.turning_cm / 2 * arena.per_cm, stroke=GREY if fits else RED)
-    arena.paste(
-        arena.robot(kit.built(Robot())), *start, (HEADINGS.index(maze.start_heading) - 1) * 90
+        return MapPicture(maze, title, size).furnish()
+    floor, kit = MapPicture(maze, title, size, 16).furnish(), as_kit(kit)
+    start, fits = floor.centre(*maze.start), kit.turning_cm < maze.cell_cm
+    floor.circle(*start, kit.turning_cm / 2 * floor.per_cm, stroke=GREY if fits else RED)
+    floor.paste(
+        floor.robot(kit.built(Robot())), *start, (HEADINGS.index(maze.start_heading) - 1) * 90
     )
-    arena.note(0, "{:g} by {:g} cm, in cells of {:g} cm".format(*maze.size_cm, maze.cell_cm))
-    return arena
+    floor.note(0, "{:g} by {:g} cm, in cells of {:g} cm".format(*maze.size_cm, maze.cell_cm))
+    return floor
 
 
-def show_run(run: Run, title: str = "", size: float = 300, speed: float | None = None) -> Arena:
+def show_run(
+    run: Run, title: str = "", size: float = 300, speed: float | None = None
+) -> MapPicture:
     """One run as a looping animation: body, cone, trail and the pose that the robot believes."""
     run = _one_run(run)
     speed = speed or max(3, round(run.trail.t_s[-1] / 12))
-    arena = Arena(run.maze, title or "A simulated run", size, 30).furnish(_has_goal(run.task))
-    arena.play(run, speed)
+    floor = MapPicture(run.maze, title or "A simulated run", size, 30).furnish(_has_goal(run.task))
+    floor.play(run, speed)
     decisions = int((run.until_crash().steps.action >= 0).sum())
-    arena.note(0, f"{run.outcome.capitalize()} after {decisions} decisions (simulated)")
-    arena.note(1, "Ring: where it believes it is" if _believes_otherwise(run) else "")
-    arena.details = f"{run.outcome} after {decisions} decisions"
-    return arena
+    floor.note(0, f"{run.outcome.capitalize()} after {decisions} decisions (simulated)")
+    floor.note(1, "Ring: where it believes it is" if _believes_otherwise(run) else "")
+    floor.details = f"{run.outcome} after {decisions} decisions"
+    return floor
 
 
 picture_of.register(Run, show_run)
 
 
 @picture_of.register
-def _show_world(world: World) -> Arena:
+def _show_world(world: World) -> MapPicture:
     assert world.stepper
     sim = world.stepper.sim
-    arena = Arena(world.stepper.maze).furnish(_has_goal(world.task))
-    robot = arena.robot(world.dynamics.cast(sim)[0])
-    arena.paste(robot, *arena.at(sim.x_cm, sim.y_cm), -math.degrees(sim.angle))
-    return arena
+    floor = MapPicture(world.stepper.maze).furnish(_has_goal(world.task))
+    robot = floor.robot(world.dynamics.cast(sim)[0])
+    floor.paste(robot, *floor.at(sim.x_cm, sim.y_cm), -math.degrees(sim.angle))
+    return floor
 
 
 def show_race(runs: Mapping[str, Run], size: float = 300, speed: float = 3) -> Picture:
@@ -248,63 +244,41 @@ def show_race(runs: Mapping[str, Run], size: float = 300, speed: float = 3) -> P
         raise InputError('Give the runs by name, as show_race({"mine": run, "yours": other}).')
     runs = {title: _one_run(run) for title, run in runs.items()}
     loop_s = max(run.trail.t_s[-1] for run in runs.values()) / speed + HOLD_S
-    arenas = []
+    floors = []
     for title, run in runs.items():
-        arena = Arena(run.maze, title, size, 16).furnish(_has_goal(run.task))
-        arena.play(run, speed, loop_s=loop_s)
+        floor = MapPicture(run.maze, title, size, 16).furnish(_has_goal(run.task))
+        floor.play(run, speed, loop_s=loop_s)
         verdict, ends_s = Picture(0, 0), run.until_crash().trail.t_s[-1] / speed
         verdict.text(MARGIN, 16, f"{run.outcome.capitalize()} (simulated)", 11, GREY)
-        arena.items.append(Inset(verdict, [(0, arena.bottom, 0)], (), loop_s, ends_s))
-        arena.details = run.outcome
-        arenas.append(arena)
-    return beside(*arenas)
+        floor.items.append(Inset(verdict, [(0, floor.bottom, 0)], (), loop_s, ends_s))
+        floor.details = run.outcome
+        floors.append(floor)
+    return beside(*floors)
 
 
-def show_trails(runs: Sequence[Run], title: str = "", size: float = 300) -> Arena:
+def show_trails(runs: Sequence[Run], title: str = "", size: float = 300) -> MapPicture:
     """Where many runs on one map went, and how each ended."""
     runs = [_one_run(run) for run in (runs if isinstance(runs, Iterable) else [runs])]
     if not runs or any(run.maze != runs[0].maze for run in runs):
         raise InputError("show_trails needs one or more runs, all on the same map.")
-    arena = Arena(runs[0].maze, title, size, 30).furnish(_has_goal(runs[0].task))
+    floor = MapPicture(runs[0].maze, title, size, 30).furnish(_has_goal(runs[0].task))
     for run in runs:
         trail = run.trail[np.unique(np.linspace(0, len(run.trail) - 1, 120).astype(int))]
-        arena.line(map(arena.at, trail.x_cm, trail.y_cm), BLUE, 1.3, 0.45)
+        floor.line(map(floor.at, trail.x_cm, trail.y_cm), BLUE, 1.3, 0.45)
     for run in runs:
-        arena.paste(arena.end_mark(run.outcome), *arena.at(run.trail.x_cm[-1], run.trail.y_cm[-1]))
+        floor.paste(floor.end_mark(run.outcome), *floor.at(run.trail.x_cm[-1], run.trail.y_cm[-1]))
     counts = Counter({"success": 0, "crash": 0})
     counts.update(run.outcome for run in runs)
     words = {"success": "succeeded", "crash": "crashed"}
     labels = {outcome: f"{n} {words.get(outcome, outcome)}" for outcome, n in counts.items()}
     x, line = MARGIN + 5.0, 0
     for outcome, label in labels.items():
-        if x + 9 + 6.4 * len(label) > arena.width:
+        if x + 9 + 6.4 * len(label) > floor.width:
             x, line = MARGIN + 5, line + 1
-        arena.paste(arena.end_mark(outcome), x, arena.bottom + 16 + 15 * line)
-        arena.text(x + 9, arena.bottom + 16 + 15 * line, label, 11)
+        floor.paste(floor.end_mark(outcome), x, floor.bottom + 16 + 15 * line)
+        floor.text(x + 9, floor.bottom + 16 + 15 * line, label, 11)
         x += 20 + 6.4 * len(label)
-    arena.note(line + 1, f"{len(runs)} simulated runs")
-    arena.height += 15 * line
-    arena.details = ", ".join(labels.values())
-    return arena
-
-
-def source_of(run: LoggedRun, real: str = "Pico") -> str:
-    return {True: "Virtual Pico (simulated)", False: real, None: "Unknown board"}[run.simulated]
-
-
-def show_logged(
-    run: LoggedRun, maze: Maze, title: str = "", size: float = 300, kit: Kit | None = None
-) -> Arena:
-    """The route that a robot believes it drove. A log cannot say where it really was."""
-    arena = Arena(maze, title or f"{source_of(run)}: its own log", size, 30).furnish()
-    arena.line(map(arena.centre, run.steps.row, run.steps.col), PURPLE, 2.5)
-    last = run.steps[-1]
-    arena.paste(
-        arena.robot(as_kit(kit).built(Robot()), ghost=True),
-        *arena.centre(last.row, last.col),
-        (last.heading - 1) * 90,
-    )
-    ending = "running" if run.ending == "cut short" else run.ending
-    arena.note(0, f"{int((run.steps.action >= 0).sum())} decisions; {ending}")
-    arena.note(1, "The route that it believes it drove")
-    return arena
+    floor.note(line + 1, f"{len(runs)} simulated runs")
+    floor.height += 15 * line
+    floor.details = ", ".join(labels.values())
+    return floor
