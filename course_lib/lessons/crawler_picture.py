@@ -18,20 +18,20 @@ STEPS_A_FRAME = 3
 PAUSE_S = 1.0
 
 
-def show_crawlers(tracks: Mapping[str, np.ndarray]) -> Picture:
+def show_crawlers(motions: Mapping[str, np.ndarray]) -> Picture:
     """A lane for each named result of `simulate`, all to one scale. The start is in grey."""
-    if not hasattr(tracks, "items") or not tracks:
-        raise InputError('Give each track a name, as show_crawlers({"mine": simulate(gait)}).')
-    lanes = {name: np.asarray(track, float) for name, track in tracks.items()}
-    for name, track in lanes.items():
-        if track.ndim != 3 or track.shape[1] != 2 or track.shape[2] % 2 == 0:
+    if not hasattr(motions, "items") or not motions:
+        raise InputError('Give each motion a name, as show_crawlers({"mine": simulate(gait)}).')
+    lanes = {name: np.asarray(motion, float) for name, motion in motions.items()}
+    for name, motion in lanes.items():
+        if motion.ndim != 3 or motion.shape[1] != 2 or motion.shape[2] % 2 == 0:
             raise InputError(f"{name!r} must be the result of simulate for one gait, not a stack.")
-    left = min(-5, *(track[:, 0].min() for track in lanes.values()))
-    right = max(85, *(track[:, 0].max() for track in lanes.values()))
+    left = min(-5, *(motion[:, 0].min() for motion in lanes.values()))
+    right = max(85, *(motion[:, 0].max() for motion in lanes.values()))
     scale = (WIDTH - 2 * MARGIN) / (right - left)
     picture = Picture(WIDTH, LANE_HEIGHT * len(lanes), "Simulated crawlers, in slow motion")
     captions = []
-    for lane, (name, track) in enumerate(lanes.items()):
+    for lane, (name, motion) in enumerate(lanes.items()):
         floor = LANE_HEIGHT * (lane + 1) - 28
         picture.rect(0, floor, WIDTH, 7, FAINT)
         for cm in range(10 * int(np.ceil(left / 10)), int(right) + 1, 10):
@@ -40,10 +40,11 @@ def show_crawlers(tracks: Mapping[str, np.ndarray]) -> Picture:
             picture.text(x, floor + 17, f"{cm} cm" if cm == 0 else str(cm), 12, GREY, "middle")
         # A complex number is a pixel: across + down * 1j.
         _crawler(
-            picture, MARGIN + scale * (track[:, 0] - left) + 1j * (floor - 5 - scale * track[:, 1])
+            picture,
+            MARGIN + scale * (motion[:, 0] - left) + 1j * (floor - 5 - scale * motion[:, 1]),
         )
-        moved = round(float((track[-1, 0] - track[0, 0]).mean()))
-        captions.append(f"{name}: {moved} cm in {(len(track) - 1) * STEP_S:.1f} s")
+        moved = round(float((motion[-1, 0] - motion[0, 0]).mean()))
+        captions.append(f"{name}: {moved} cm in {(len(motion) - 1) * STEP_S:.1f} s")
         picture.text(MARGIN, LANE_HEIGHT * lane + 16, captions[-1], 13, bold=True)
     picture.details = "; ".join(captions)
     return picture

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from course_lib.arguments import one_of, seed_of
+from course_lib.arguments import one_of, seed_of, whole
 from course_lib.calibration.fitting import arc_cm
 from course_lib.calibration.result import Calibration, Measurement, Measurements
 from course_lib.learning.evaluation import evaluate, replay
@@ -38,8 +38,8 @@ TRIALS = {
     "sonar": (("sonar_cm",), None),
     "approach": (("approach_cm",), None),
 }
-# Left to chance, the luck of eight measurements decides much of a grade. So all robots have the
-# same luck: the n-th trial of a kind is, of many simulated, the nearest to the n-th errors here.
+# Left to chance, the errors of eight measurements decide much of a grade. So all robots get the
+# same ones: the n-th trial of a kind is, of many simulated, the nearest to the n-th errors here.
 # They are in standard deviations, for the two numbers that a trial may yield, and of typical size.
 ERRORS = (
     *((0.7, -0.6), (-1.5, 1.3), (1.8, 0.2), (0.2, -1.6)),
@@ -63,6 +63,14 @@ PRACTICE_FAULTS = ("a sonar that reads long", "worn tyres")
 class OverBudget(RuntimeError):
     """A mystery robot was asked for more than its budget allows."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows in place of our frames."""
+        return [
+            f"OverBudget: {self}",
+            "To start again with a full budget, run the cell that makes the robot with "
+            "Mystery(...), and then the cells below it.",
+        ]
+
 
 def plain_id(student_id: str) -> str:
     """An id without case or spaces, so that "Ada Lovelace" and "adalovelace" are one student."""
@@ -79,15 +87,15 @@ def _hashed(*words: object) -> int:
 
 
 def _build(name: str) -> tuple[Robot, list[str]]:
-    luck = random.Random(_hashed(name)).random  # the one method that Python promises to keep
-    others = sorted(list(FAULTS)[ALWAYS:], key=lambda _: luck())[:2]
+    uniform = random.Random(_hashed(name)).random  # the one method that Python promises to keep
+    others = sorted(list(FAULTS)[ALWAYS:], key=lambda _: uniform())[:2]
     faults = [*list(FAULTS)[:ALWAYS], *(PRACTICE_FAULTS if name == PRACTICE else others)]
     ranges = {"battery": (0.85, 1.0), "dead_zone": (0.15, 0.3), "lag_ms": (40.0, 100.0)}
     ranges["slip"] = (FLOORS["tiles"], FLOORS["tiles"])
     for fault in faults:
         ranges |= FAULTS[fault]
-    fields = USUAL | {key: low + luck() * (high - low) for key, (low, high) in ranges.items()}
-    fields["mismatch"] *= 1 if luck() < 0.5 else -1
+    fields = USUAL | {key: low + uniform() * (high - low) for key, (low, high) in ranges.items()}
+    fields["mismatch"] *= 1 if uniform() < 0.5 else -1
     return Robot(**fields), faults
 
 
@@ -103,7 +111,7 @@ def _findings(trial: str, rows: list[Measurement]) -> tuple[float, ...]:
     return (values[0],)
 
 
-def _with_equal_luck(trial: str, tried: list[list[Measurement]]) -> list[list[Measurement]]:
+def _with_equal_errors(trial: str, tried: list[list[Measurement]]) -> list[list[Measurement]]:
     """Never an outlier, such as a straight that a wild echo cut short, which `fit` refuses."""
     found = np.array([_findings(trial, rows) for rows in tried])
     errors = found - np.median(found, axis=0)
@@ -128,15 +136,15 @@ def _trials(name: str, robot: Robot) -> dict[str, list[list[Measurement]]]:
             rows = [row for row in one_pass if row.quantity in quantities]
             size = count or len(rows)
             tried += [rows[at : at + size] for at in range(0, len(rows), size)]
-        trials[trial] = _with_equal_luck(trial, tried)
+        trials[trial] = _with_equal_errors(trial, tried)
     return trials
 
 
 class Mystery:
     """One student's robot, in the classic maze. It allows 8 measurements and 10 real runs.
 
-    Making it again restores the budget, and also repeats the same luck. The exercise is graded on
-    tiles, and another `floor` is for rehearsal.
+    Making it again restores the budget, and repeats the same measurements and runs. The exercise
+    is graded on tiles, and another `floor` is for rehearsal.
     """
 
     def __init__(self, student_id: str, floor: str = "tiles") -> None:
@@ -146,7 +154,7 @@ class Mystery:
         self._robot = dataclasses.replace(robot, slip=robot.slip - grip)
         self._tried = dict.fromkeys(TRIALS, 0)
         self._left = {"measurements": MEASUREMENTS, "real runs": RUNS}
-        self._handed_in = False
+        self._handed_in: tuple[QTable, Calibration, int, bool] | None = None
 
     @property
     def measurements_left(self) -> int:
@@ -208,10 +216,22 @@ class Mystery:
     ) -> Evaluation:
         """The score on 200 fresh runs. This ends the budget. Grading keeps `safety` on."""
         twin, seed = self._twin(table, calibration, safety), seed_of(seed)
-        if self._handed_in:
+        entry = (as_table(table).using(), calibration, seed, safety)
+        if self._handed_in not in (None, entry):  # the same entry again learns nothing new
             raise OverBudget("This robot has already been handed in, and that happens only once.")
-        self._left, self._handed_in = dict.fromkeys(self._left, 0), True
+        self._left, self._handed_in = dict.fromkeys(self._left, 0), entry
         return evaluate(table, twin, EXAM_RUNS, _hashed(self.student_id, "exam", seed))
+
+    def rewind(self, runs_left: int | None = None) -> None:
+        """Give the practice robot its whole budget back, or go back to so many real runs left."""
+        if self.student_id != PRACTICE:
+            raise InputError(f'Only Mystery("{PRACTICE}") can be rewound. Make yours again.')
+        if runs_left is None:
+            self._tried, self._left["measurements"] = dict.fromkeys(TRIALS, 0), MEASUREMENTS
+        self._left["real runs"] = whole(
+            "runs_left", RUNS if runs_left is None else runs_left, 0, RUNS
+        )
+        self._handed_in = None
 
     def reveal(self) -> list[str]:
         """The practice robot's faults. Any other robot keeps its secrets."""

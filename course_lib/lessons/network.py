@@ -6,13 +6,14 @@ channels). Every piece keeps the precision of its inputs, so float32 can be used
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
 import autograd.numpy as anp
 import numpy as np
 from autograd.extend import defvjp, primitive
+from autograd.misc import flatten
 from numpy.lib.stride_tricks import sliding_window_view
 
 from course_lib.arguments import number, whole
@@ -200,26 +201,6 @@ def convolve(layer: Layer, images: Array, stride: int = 1, pad: int = 0) -> Arra
     return anp.reshape(totals, (*anp.shape(patches)[:3], -1))
 
 
-def _arrays(nest: Any) -> Iterator[np.ndarray]:
-    if isinstance(nest, dict | list | tuple):
-        for part in [nest[key] for key in sorted(nest)] if isinstance(nest, dict) else nest:
-            yield from _arrays(part)
-    else:
-        yield np.ravel(nest)
-
-
-def _minus(nest: Any, changes: np.ndarray, used: list[int]) -> Any:
-    """`nest`, less a flat array of changes in the order of `_arrays`. `used` counts them off."""
-    if isinstance(nest, dict):
-        return {key: _minus(nest[key], changes, used) for key in sorted(nest)}
-    if isinstance(nest, list | tuple):
-        return type(nest)(_minus(part, changes, used) for part in nest)
-    array = np.asarray(nest)
-    used.append(used[-1] + array.size)
-    change = changes[used[-2] : used[-1]].reshape(array.shape)
-    return array - change.astype(np.result_type(array, np.float32))
-
-
 class Adam:
     """Gradient descent that smooths each weight's slope, and divides it by its usual size.
 
@@ -237,13 +218,13 @@ class Adam:
 
     def step(self, weights: Any, gradient: Any) -> Any:
         """New weights, one step downhill."""
-        count, slopes = sum(map(len, _arrays(weights))), np.concatenate([*_arrays(gradient)])
-        if len(slopes) != count:
-            raise InputError(f"There are {count} weights, but {len(slopes)} slopes.")
+        (values, unflatten), (slopes, _) = flatten(weights), flatten(gradient)
+        if len(slopes) != len(values):
+            raise InputError(f"There are {len(values)} weights, but {len(slopes)} slopes.")
         self._steps += 1
         self._mean = self.beta1 * self._mean + (1 - self.beta1) * slopes
         self._mean_square = self.beta2 * self._mean_square + (1 - self.beta2) * slopes**2
         # Both averages start from 0, so the early ones are scaled up to make up for it.
         mean = self._mean / (1 - self.beta1**self._steps)
         usual = np.sqrt(self._mean_square / (1 - self.beta2**self._steps))
-        return _minus(weights, self.rate * mean / (usual + 1e-8), [0])
+        return unflatten(values - (self.rate * mean / (usual + 1e-8)).astype(values.dtype))

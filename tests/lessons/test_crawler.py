@@ -25,15 +25,15 @@ def test_a_stack_of_gaits_and_worlds_runs_as_each_would_alone():
     together = crawler.distance(GAITS, [[0.5], [2]], 0.3, steps=30)
     alone = [[crawler.distance(gait, k, 0.3, steps=30) for gait in GAITS] for k in (0.5, 2)]
     assert np.allclose(together, alone)
-    track = crawler.simulate(GAITS[0], 2, 0.3, steps=30)
-    assert track.shape == (31, 2, 7) and np.isclose(track[-1, 0].mean() - 15, together[1, 0])
+    motion = crawler.simulate(GAITS[0], 2, 0.3, steps=30)
+    assert motion.shape == (31, 2, 7) and np.isclose(motion[-1, 0].mean() - 15, together[1, 0])
 
 
 @pytest.mark.parametrize("feet", [2, 4])
 def test_gradients_by_the_gait_and_the_world_match_finite_differences(feet):
     def moved(numbers):
-        track = crawler.simulate(numbers[2:].reshape(2, -1), numbers[0], numbers[1], steps=45)
-        return track[-1].sum()
+        motion = crawler.simulate(numbers[2:].reshape(2, -1), numbers[0], numbers[1], steps=45)
+        return motion[-1].sum()
 
     numbers = np.array([0.9, 0.6, *5 * crawler.random_gaits(1, 2, feet).ravel()])
     nudges = 1e-6 * np.eye(len(numbers))
@@ -42,8 +42,8 @@ def test_gradients_by_the_gait_and_the_world_match_finite_differences(feet):
 
 
 def test_the_extreme_worlds_do_not_blow_up():
-    track = crawler.simulate(10 * GAITS, [[[0.1]], [[2.5]]], [[0], [2]])
-    assert np.abs(track).max() < 150
+    motion = crawler.simulate(10 * GAITS, [[[0.1]], [[2.5]]], [[0], [2]])
+    assert np.abs(motion).max() < 150
 
 
 @pytest.mark.parametrize(

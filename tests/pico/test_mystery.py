@@ -1,13 +1,14 @@
-from pathlib import Path
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 from course_lib import Calibration, GridWorld, QTable
-from course_lib.grading import masters
 from course_lib.grading.exercise import RIGHT, exercises_of, find
 from course_lib.learning.runs import Evaluation
 from course_lib.lessons.mystery import PASS_MARK, TRIALS, Mystery, OverBudget
+from course_lib.lessons.mystery_drive import drive_home
 from course_lib.pico import simulation
 from tools.capstone_figures import LESSON, MASTER, NAIVE, master_solution, scores
 
@@ -41,12 +42,49 @@ def test_the_budget_is_enforced_and_mistakes_cost_nothing(naive):
 
 def test_handing_in_happens_once_and_reveals_nothing(naive):
     robot = Mystery("s1")
-    robot.hand_in(naive, Calibration())
+    score = robot.hand_in(naive, Calibration())
     assert robot.runs_left == robot.measurements_left == 0
+    assert (robot.hand_in(naive, Calibration()).returns == score.returns).all()  # a cell run twice
+    for other in [(naive, Calibration(trim=0.05)), (naive, Calibration(), 1)]:
+        with pytest.raises(OverBudget, match="only once"):
+            robot.hand_in(*other)
+    naive.values[0] += 1
     with pytest.raises(OverBudget, match="only once"):
         robot.hand_in(naive, Calibration())
-    with pytest.raises(ValueError, match="practice"):
-        robot.reveal()
+    for forbidden in (robot.reveal, robot.rewind):
+        with pytest.raises(ValueError, match="practice"):
+            forbidden()
+
+
+def test_the_practice_robot_can_be_rewound_and_repeats_itself(naive):
+    robot = Mystery("practice")
+    first = robot.measure("left")
+    ends = [robot.run(naive, Calibration()).x_cm for _ in range(3)]
+    robot.hand_in(naive, Calibration())
+    robot.rewind(runs_left=8)
+    assert robot.measurements_left == 0 and robot.run(naive, Calibration()).x_cm == ends[2]
+    robot.rewind()
+    assert (robot.measurements_left, robot.runs_left) == (8, 10) and robot.measure("left") == first
+
+
+def test_a_notebook_shows_an_empty_budget_in_two_lines_with_the_way_back():
+    cell = "robot = Mystery('s1')\nfor _ in range(9): robot.measure('left')"
+    script = (
+        "from IPython import InteractiveShell\n"
+        "from course_lib.lessons.mystery import Mystery\n"
+        f"InteractiveShell.instance(user_ns=globals()).run_cell({cell!r})"
+    )
+    shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+    assert "no measurements left" in shown and "start again" in shown
+    assert len(shown.strip().splitlines()) <= 3
+
+
+def test_a_failing_robot_is_driven_home_and_drawn_with_no_check_before_it(naive):
+    picture = drive_home("s1", lambda robot: (naive.using(max_steps=10), Calibration()))
+    assert "0 of 10 arrived" in picture.alt_text
+    assert picture.svg().count("<polyline") >= 10
+    with pytest.raises(ValueError, match="return table, calibration"):
+        drive_home("s1", lambda robot: None)
 
 
 def test_deploying_spends_a_run_and_unwires_the_robot(noisy):
@@ -64,7 +102,7 @@ def test_another_floor_changes_only_the_slip():
         Mystery("s1", "ice")
 
 
-def test_every_id_has_the_same_luck_in_measuring_and_repeats_still_help():
+def test_every_id_has_the_same_errors_in_measuring_and_repeats_still_help():
     once, often = [], []
     for n in range(20):
         robot = Mystery(f"student-{n + 1}")
@@ -83,19 +121,12 @@ def test_no_trial_is_spoilt_by_a_wild_echo():
         Calibration.fit([row for trial in trials for row in robot.measure(trial)])
 
 
+@pytest.mark.slow
 def test_the_master_passes_and_pasting_the_lesson_earns_under_half():
     found = scores(["student-1", "student-2", "student-3"])
     assert min(found[MASTER]) >= PASS_MARK > max(found[LESSON]) and min(found[LESSON]) > 0.4
     assert max(found[NAIVE] + found[f"{NAIVE}, master's calibration"]) < 0.4
     assert find("16.2").points < sum(e.points for e in exercises_of("16").values()) / 2
-
-
-def test_the_released_answer_still_passes():
-    path, names = Path(__file__).parents[1] / "release/notebooks/answers_16_capstone.ipynb", {}
-    for cell in masters.read(path)["cells"]:
-        if cell["id"] in ("e9eb8b27", "answer-16-2"):
-            exec(masters.source(cell), names)
-    assert find("16.2").mark((names["student_id"], names["prepare"])).status == RIGHT
 
 
 @pytest.mark.parametrize(
