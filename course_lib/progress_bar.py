@@ -49,7 +49,7 @@ def progress(items: Iterable[T], label: str = "Working") -> Iterator[T]:
     if _nesting.depth:
         yield from items
         return
-    look = {"bar_format": SHARE if isinstance(items, Sized) else WAITED, "ascii": False}
+    look = {"bar_format": SHARE if isinstance(items, Sized) else WAITED, "ascii": "░█"}
     unread = io.StringIO()  # for its cursor movements
     with Quiet():
         yield from _Bar(

@@ -8,8 +8,8 @@ from course_lib.calibration.result import Calibration
 from course_lib.learning.table import QTable
 from course_lib.lessons.mystery import RUNS, Mystery
 from course_lib.refusals import InputError
-from course_lib.views.arena import show_map
 from course_lib.views.canvas import Picture
+from course_lib.views.map_picture import show_map
 from course_lib.views.palette import BLUE
 
 __all__ = ["drive_home"]

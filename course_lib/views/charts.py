@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 DPI = 100
 POINT = 72 / DPI  # in a pixel
+POINTS = "offset points"
 
 
 def _plot_lines(ax: Axes, data: Lines) -> None:
@@ -57,9 +58,10 @@ def _plot_lines(ax: Axes, data: Lines) -> None:
     for name, x in data.marks.items():
         side, up = data.mark_label(name, data.width - 70, data.height - 100)
         ax.axvline(x, color=GREY, linewidth=POINT)
-        place = {"xycoords": ax.get_xaxis_transform(), "textcoords": "offset points"}
-        align = {"ha": "left" if side > 0 else "right", "va": "center"}
-        ax.annotate(name, (x, up / (data.height - 100)), (3 * side, 0), **place, **align)
+        at, align = (x, up / (data.height - 100)), "left" if side > 0 else "right"
+        ax.annotate(
+            name, at, (3 * side, 0), ("data", "axes fraction"), POINTS, ha=align, va="center"
+        )
 
 
 def _plot_bars(ax: Axes, data: Bars) -> None:
@@ -69,13 +71,13 @@ def _plot_bars(ax: Axes, data: Bars) -> None:
         if bar.seeds:
             heights = row + bar.scatter / BAR_ROW
             inside = all(min(data.x_range) <= seed <= max(data.x_range) for seed in bar.seeds)
-            dots = {"color": INK, "alpha": 0.45, "linewidth": 0, "clip_on": not inside}
-            ax.scatter(bar.seeds, heights, 9, zorder=2, **dots).set_in_layout(False)
+            dots = ax.scatter(bar.seeds, heights, 9, INK, alpha=0.45, linewidth=0, zorder=2)
+            dots.set(clip_on=not inside, in_layout=False)
         if bar.high > bar.low:
             reach = np.maximum([[bar.mean - bar.low], [bar.high - bar.mean]], 0)
             ax.errorbar(bar.mean, row, xerr=reach, color=INK, linewidth=1.1, capsize=3)
-        place = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
-        ax.annotate(data.figure_of(bar.mean), (1, row), (8, 0), va="center", weight="bold", **place)
+        text, edge = data.figure_of(bar.mean), ax.get_yaxis_transform()
+        ax.annotate(text, (1, row), (8, 0), edge, POINTS, va="center", weight="bold")
     ax.set_yticks(rows, [bar.name for bar in data.bars], color=INK, size="medium")
     ax.set(xlim=data.x_range, ylim=(len(rows) - 0.5, -0.5), xlabel=data.x_label)
     ax.grid(False, axis="y")

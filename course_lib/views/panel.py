@@ -230,7 +230,7 @@ class Panel:
             rested = time.monotonic()
             while True:
                 with _interruptible(), Quiet():
-                    frame = next(frames, StopIteration)
+                    frame: Any = next(frames, StopIteration)
                 if frame is StopIteration:
                     return self._save_still()
                 if not _is_pause(frame):
@@ -278,7 +278,3 @@ class Panel:
             display(dict(self.widget._repr_mimebundle_()) | {"text/plain": ""}, raw=True)
         self._still_id = self._still_id or uuid.uuid4().hex
         display(still, display_id=self._still_id, raw=True)
-
-    def _repr_mimebundle_(self, **_: object) -> dict[str, object]:
-        still = {"image/png": self.picture.png(), "text/plain": f"<panel: {self.picture.title}>"}
-        return dict(self.widget._repr_mimebundle_()) | still

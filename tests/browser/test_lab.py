@@ -2,9 +2,9 @@ import re
 import shutil
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
-from course_lib import Maze
 from tests.browser.lab import (
     drag,
     fits_below,
@@ -49,6 +49,7 @@ def test_the_first_panel_fits_the_screen_and_noise_and_thresholds_matter(tmp_pat
         assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
 
 
+@pytest.mark.slow
 def test_in_lesson_04_medium_never_sits_below_near(tmp_path):
     copy_until("04_thresholds_and_safety.ipynb", "grid_panel =", tmp_path, "grid_panel")
     with jupyter_lab(tmp_path, "04_thresholds_and_safety.ipynb") as page:
@@ -60,6 +61,7 @@ def test_in_lesson_04_medium_never_sits_below_near(tmp_path):
         expect(page.locator(".widget-readout")).to_have_text(["4", "4"])
 
 
+@pytest.mark.slow
 def test_the_second_day_shows_the_last_picture_and_how_to_wake_it(tmp_path):
     code = "from course_lib import pico, views\n"
     code += "views.Panel(lambda n: views.caption(f'n is {n}'), n=views.slider('N', 0, 9, 1, 0))"
@@ -89,6 +91,7 @@ def test_the_second_day_shows_the_last_picture_and_how_to_wake_it(tmp_path):
         expect(run(page, "pico.run()", 1)).to_contain_text("virtual Pico starts empty")
 
 
+@pytest.mark.slow
 def test_a_hint_is_one_click_away_in_a_blank_exercise(tmp_path, monkeypatch):
     for name in ("PYTEST_VERSION", "PYTEST_CURRENT_TEST"):
         monkeypatch.delenv(name)
@@ -110,6 +113,7 @@ SMALLEST_TEXT = """panel => Math.min(
 OPACITY = "text => getComputedStyle(text.parentNode.parentNode).opacity"
 
 
+@pytest.mark.slow
 def test_the_demo_reads_from_the_back_row_and_keeps_its_verdict(tmp_path):
     shutil.copy(ROOT / "notebooks/classroom_demo.ipynb", tmp_path)
     with jupyter_lab(tmp_path, "classroom_demo.ipynb", (1280, 720)) as page:
@@ -135,18 +139,3 @@ def test_the_demo_reads_from_the_back_row_and_keeps_its_verdict(tmp_path):
             assert panel.evaluate(SMALLEST_TEXT) >= 22
             assert panel.locator("svg").bounding_box()["width"] > 1000
             assert fits_below(page, page.locator("h1", has_text=f"{number}. "), panel)
-
-
-def test_a_room_is_clicked_together_and_saved(tmp_path):
-    code = 'from course_lib import Kit, views\nviews.RoomPanel("room.txt", Kit.preset("2wd"))'
-    write_notebook(tmp_path / "room.ipynb", code)
-    with jupyter_lab(tmp_path, "room.ipynb") as page:
-        run_all(page)
-        page.get_by_title("row 2, column 1: floor").click()
-        page.get_by_title("row 2, column 1: furniture").wait_for()
-        page.get_by_role("button", name="post", exact=True).click()
-        page.get_by_title("row 1, column 4: floor").click()
-        page.get_by_title("row 1, column 4: post").wait_for()
-        page.locator(".jupyter-button", has_text="Save").click()
-        page.get_by_text("Saved.").wait_for()
-    assert Maze.load(tmp_path / "room.txt").rows[1:3] == ("....P..", ".F.....")

@@ -7,7 +7,14 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.lab import drag, jupyter_lab, needs_chromium, run, write_notebook
+from tests.browser.lab import (
+    drag,
+    jupyter_lab,
+    needs_chromium,
+    run,
+    wait_until_idle,
+    write_notebook,
+)
 
 pytestmark = needs_chromium
 expect.set_options(timeout=120_000)
@@ -63,6 +70,11 @@ def test_push_says_which_table_went(page):
     expect(panel).to_contain_text("The table below is a different one")
     expect(panel).to_contain_text("Sent the table of sensor noise 10%")
     assert printed(page, MISMATCHES) != "0"
+    run(page, "pico.push(panel.table)", 1)
+    expect(panel).to_contain_text("same action as the table below")
+    run(page, "pico.push(train(GridWorld()))", 1)
+    expect(panel).to_contain_text("A later push has replaced")
+    expect(panel).to_contain_text("The table below is a different one")
 
 
 def test_push_during_train_sends_the_finished_table_and_a_cell_waits_its_turn(page):
@@ -133,12 +145,6 @@ def test_a_panel_works_from_the_keyboard(page):
     panel = run(page, TRAINING)
     panel.locator(".noUi-handle").first.focus()
     expect(page.get_by_role("slider", name="Sensor noise")).to_be_focused()
-    for key, shown in (("ArrowRight", "11"), ("ArrowUp", "12"), ("ArrowDown", "11")):
-        page.keyboard.press(key)
-        expect(panel.locator(".widget-readout").first).to_have_text(shown)
-    for _ in range(19):  # faster than the kernel answers
-        page.keyboard.press("ArrowUp")
-    expect(panel.locator(".widget-readout").first).to_have_text("30")
     stop = panel.get_by_role("button", name="Stop")
     for _ in range(9):
         page.keyboard.press("Tab")
@@ -148,6 +154,15 @@ def test_a_panel_works_from_the_keyboard(page):
     panel.get_by_title("row 0, column 1").focus()
     page.keyboard.press("Space")
     expect(panel).to_contain_text("Row 0, column 1: its Q-values")
+    panel.locator(
+        ".noUi-handle"
+    ).first.focus()  # last, since a move that is still on its way clears "Stopped."
+    for key, shown in (("ArrowRight", "11"), ("ArrowUp", "12"), ("ArrowDown", "11")):
+        page.keyboard.press(key)
+        expect(panel.locator(".widget-readout").first).to_have_text(shown)
+    for _ in range(19):  # faster than the kernel answers
+        page.keyboard.press("ArrowUp")
+    expect(panel.locator(".widget-readout").first).to_have_text("30")
 
 
 def test_clicking_a_cell_of_the_picture_shows_its_states(page):
@@ -179,6 +194,12 @@ def test_pictures_have_alt_text_name_every_outcome_and_follow_the_theme(page):
         assert [paper(still), paper(live)] == pytest.approx([shade, shade], abs=3)
 
 
+def test_a_chart_shows_once_with_alt_text_with_or_without_pyplot(page):
+    chart = "views.bar_chart({'mine': 40}, title='Score')"
+    for before in ("", "import matplotlib.pyplot as plt\nplt.close(plt.figure())\n"):
+        expect(run(page, before + chart).locator("img")).to_have_attribute("alt", "Score: mine 40")
+
+
 def test_a_slip_is_two_lines_and_our_own_fault_keeps_its_traceback(page):
     assert printed(page, "x = 1\nGridWorld(sensor_nois=0.1)").splitlines() == [
         "InputError: GridWorld has no argument 'sensor_nois'. Did you mean 'sensor_noise'?",
@@ -186,3 +207,52 @@ def test_a_slip_is_two_lines_and_our_own_fault_keeps_its_traceback(page):
     ]
     broken = "world = GridWorld()\nvars(world)['dynamics'] = None\ntrain(world)"
     assert re.search(r"Traceback.*course_lib.learning", printed(page, broken), re.DOTALL)
+
+
+def test_a_room_is_clicked_together_outlives_its_cell_and_is_saved(page):
+    code = 'views.RoomPanel("mine.txt", Kit.preset("2wd"))'
+    panel = run(page, code)
+
+    def paint(brush, cell, becomes):
+        panel.get_by_role("button", name=brush, exact=True).click()
+        panel.get_by_title(f"{cell}:").click()
+        panel.get_by_title(f"{cell}: {becomes}").wait_for()
+
+    paint("furniture", "row 2, column 1", "furniture")
+    paint("post", "row 1, column 4", "post")
+    paint("floor", "row 1, column 4", "floor")
+    paint("start", "row 1, column 0", "start")
+    letters = panel.locator("button[title^=row]").filter(has_text=re.compile(r"\S"))
+    expect(letters).to_have_text(["S", "F", "G"])
+    run(page, code)
+    expect(panel).to_contain_text("the drawing that you had not yet saved")
+    expect(letters).to_have_text(["S", "F", "G"])
+    click(panel, "Save")
+    expect(panel).to_contain_text("Saved.")
+    assert printed(page, "print(*Maze.load('mine.txt').rows[:3])") == "....... S...... .F....."
+
+
+def test_a_progress_bar_shows_while_it_works_and_leaves_nothing_to_save(page):
+    code = "import time\nfor _ in progress(range(10**4), 'Waiting'):\n    time.sleep(0.1)"
+    output = run(page, code, wait=False)
+    expect(output).to_contain_text(re.compile(r"Waiting.*%"))
+    page.evaluate("jupyterapp.commands.execute('notebook:interrupt-kernel')")
+    expect(output).to_contain_text("KeyboardInterrupt")
+    saved = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells[0].outputs")
+    assert [each.get("data", each["output_type"]) for each in saved] == [{}, "error"]
+
+
+def test_a_panel_sleeps_when_its_kernel_is_shut_down_and_a_new_kernel_says_what_to_run(page):
+    panel = run(page, TRAINING)
+    expect(panel.get_by_role("button", name="Train")).to_be_visible()
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    expect(panel.get_by_text("This panel is asleep")).to_be_visible()
+    expect(panel.get_by_role("button", name="Train")).to_be_hidden()
+    page.evaluate(
+        "async () => { await jupyterapp.shell.currentWidget.sessionContext.changeKernel({name: 'python3'}) }"
+    )
+    wait_until_idle(page)
+    expect(run(page, "import course_lib\ntrain(GridWorld())", 1)).to_contain_text(
+        "run the cells above"
+    )
+    expect(panel.get_by_text("This panel is asleep")).to_be_visible()

@@ -180,10 +180,10 @@ def test_running_the_cell_again_leaves_nothing_running(monkeypatch):
     asyncio.run(scenario())
 
 
-def test_tables_runs_and_panels_display_as_pictures(naive):
+def test_tables_and_runs_display_as_pictures(naive):
     roamer = train(GridWorld(task="roam", state="memory"), 50)
     big = train(GridWorld(Maze.room(0, 70, 700)), 50)
-    for thing in (naive, roamer, big, replay(naive, Twin())[0], views.TrainingPanel()):
+    for thing in (naive, roamer, big, replay(naive, Twin())[0]):
         assert thing._repr_mimebundle_()["image/png"].startswith(b"\x89PNG")
 
 
