@@ -4,7 +4,18 @@ import gc
 import os
 
 import store
-from brain.controller import ACTIONS, ENDINGS, HEADINGS, Controller, configure
+from brain.controller import (
+    ACTION,
+    ACTIONS,
+    COL,
+    ENDINGS,
+    HEADING,
+    HEADINGS,
+    ROW,
+    Controller,
+    configure,
+)
+from brain.state import table_row
 
 
 def _controller(table: dict) -> Controller:
@@ -18,7 +29,6 @@ def _controller(table: dict) -> Controller:
 def _uncalibrated(table: dict) -> Controller:
     controller = Controller(bytearray(1))
     configure(controller, {"geometry": table["controller"]["geometry"]})
-    controller.config.median = 3
     return controller
 
 
@@ -33,8 +43,14 @@ def _wired_table() -> dict:
 
 
 def _situation(controller: Controller, t_ms: float) -> str:
-    where = f"{controller.row},{controller.col},{HEADINGS[controller.heading]}"
-    return f"{controller.steps},{int(t_ms)},{where},{controller.reading_cm:.1f},{controller.state}"
+    features = controller.state.features
+    where = f"{features[ROW]},{features[COL]},{HEADINGS[features[HEADING]]}"
+    seen = f"{controller.sonar.reading_cm:.1f},{table_row(controller.state)}"
+    return f"{controller.steps},{int(t_ms)},{where},{seen}"
+
+
+def _estimates(controller: Controller) -> str:
+    return f"{controller.estimator.speed:.3f},{controller.anomaly.surprise:.1f}"
 
 
 def run(report: bool = False) -> str:
@@ -60,14 +76,14 @@ def run(report: bool = False) -> str:
             begin(board, controller)
             while not controller.ending:
                 t_ms = board.now()
-                before, entry = _situation(controller, t_ms), store.entry(table, controller.state)
+                before = _situation(controller, t_ms)
+                entry = store.entry(table, table_row(controller.state))
                 act(board, controller, entry)
-                event += "overridden" if controller.action != greedy(entry) else ""
+                action = controller.state.features[ACTION]
+                event += "overridden" if action != greedy(entry) else ""
                 event += "halted" if controller.halted else ""
-                after = (
-                    f"{int(controller.drive_ms)},{controller.speed:.3f},{controller.surprise:.1f}"
-                )
-                log.add(f"{before},{ACTIONS[controller.action]},{after},{event.strip()}")
+                after = f"{int(controller.drive_ms)},{_estimates(controller)}"
+                log.add(f"{before},{ACTIONS[action]},{after},{event.strip()}")
                 event = ""
                 if not controller.rolling:
                     log.flush()
@@ -76,7 +92,7 @@ def run(report: bool = False) -> str:
         ending = "interrupted"
         raise
     finally:
-        after = f"0,{controller.speed:.3f},{controller.surprise:.1f}"
+        after = f"0,{_estimates(controller)}"
         log.add(f"{_situation(controller, t_ms)},,{after},{event}{ending}", last=True)
         log.flush()
     return ending
@@ -99,9 +115,9 @@ def trial(
 
     log, perform = [0.0] * LOG_LENGTH, run_trial
     if alone:
-        from brain.alone import run_alone
+        from brain.self_calibration import run_self_trial
 
-        perform = run_alone
+        perform = run_self_trial
     with Board(wiring, controller.calibration.fast_decay) as board:
         perform(board, controller, kind, amount, log)
     if controller.ending or controller.halted:
@@ -113,18 +129,18 @@ def trial(
 def nudge(left: float, right: float) -> None:
     """Turn the wheels for a moment, to check the wiring. The 8 cm rule applies here too."""
     table = _wired_table()
-    from brain.choosing import clearance_cm, too_close
-    from brain.motion import listen, look
+    from brain.choosing import too_close
+    from brain.watching import clearance_cm, ping_once, read_range
     from hardware import Board
 
     controller = _uncalibrated(table)
     with Board(table["wiring"]) as board:
-        look(board, controller)
+        read_range(board, controller)
         for _ in range(6):
             if controller.ending or too_close(clearance_cm(controller)):
                 raise store.Refused("stopped by the button or the sonar. Keep 8 cm clear ahead.")
             board.drive(left, right)
-            listen(board, controller)
+            ping_once(board, controller)
 
 
 def rest() -> None:

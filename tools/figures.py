@@ -22,9 +22,8 @@ from course_lib import (
     pico,
     replay,
     train,
-    train_robust,
 )
-from course_lib.learning.recipes import LEARNING, WORLDS
+from course_lib.learning.recipes import LEARNING, WORLDS, best_candidate
 from course_lib.learning.runs import wilson_interval
 from course_lib.views import mean_interval
 
@@ -36,7 +35,7 @@ FLOORS = ("carpet", "laminate", "tiles")
 ESTIMATOR = (0.6, 0.25, 0.15)  # round numbers near the weights that lesson 10b fits
 MEASURED = Twin(calibration="measured")
 Maker = Callable[[int], QTable]
-robust = cache(train_robust)
+robust = cache(best_candidate)  # as train_robust, but a poor table is counted too
 best = partial(robust, "goal")
 LIVING_ROOM = Maze(
     """

@@ -10,9 +10,9 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from firmware.brain.alone import HOME_CM
 from firmware.brain.controller import SILENT_CM, Calibration
 from firmware.brain.duty import CALIBRATION_DUTY, duty_for
+from firmware.brain.self_calibration import HOME_CM
 from firmware.brain.sensing import SAME_CM, median_of
 from firmware.brain.trials import (
     APPROACH,

@@ -23,11 +23,11 @@ from course_lib.calibration.iterative import (
 from course_lib.calibration.result import Calibration, Measurement, Measurements, fit_calibrations
 from course_lib.engine import from_columns
 from course_lib.engine.rng import reseed, within
-from course_lib.physics.arena import Situated, put_down, sonar_ahead_cm
+from course_lib.physics.arena import SimulatedBody, put_down, sonar_ahead_cm
 from course_lib.robot.parameters import Robot
-from firmware.brain.alone import HOME_CM, run_alone
 from firmware.brain.controller import Controller
 from firmware.brain.duty import CALIBRATION_DUTY
+from firmware.brain.self_calibration import HOME_CM, run_self_trial
 from firmware.brain.trials import (
     AHEAD_CM,
     APPROACH,
@@ -93,13 +93,13 @@ def as_measurements(rows: list[Row]) -> Measurements:
     )
 
 
-def set_up(body: Situated, wall_cm: float) -> None:
+def set_up(body: SimulatedBody, wall_cm: float) -> None:
     """Put the robot on a mark on an open floor, facing a wall placed by tape."""
     put_down(body, 0.0, 0.0, 0.0)
     body.wall_x_cm = body.x + sonar_ahead_cm(body) + wall_cm + within(body.rng, TAPE_CM)
 
 
-def read_off(body: Situated) -> tuple[float, float, float]:
+def read_off(body: SimulatedBody) -> tuple[float, float, float]:
     """Tape and protractor, from the mark: (cm ahead, cm left, degrees left)."""
     return (
         body.x + within(body.rng, TAPE_CM),
@@ -122,10 +122,9 @@ def seen_alone(log: Any) -> tuple[float, float, float]:
 class Workshop:
     """An open floor on which robots are calibrated, one after another."""
 
-    def __init__(self, body: Situated) -> None:
+    def __init__(self, body: SimulatedBody) -> None:
         self.body = body
         self.controller = Controller(bytearray(1))
-        self.controller.config.median = 3
         self.routine = Routine()
         self.log = [0.0] * LOG_LENGTH
 
@@ -158,7 +157,7 @@ def iterate(shop: Any, scenes: Any, seed: int, first: int, out: Any) -> None:
                 set_up(body, routine.wall_cm)
             controller.calibration = routine.calibration
             if routine.alone:
-                run_alone(body, controller, routine.kind, routine.amount, log)
+                run_self_trial(body, controller, routine.kind, routine.amount, log)
                 ahead, left, degrees = seen_alone(log)
             else:
                 run_trial(body, controller, routine.kind, routine.amount, log)

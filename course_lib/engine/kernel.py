@@ -34,9 +34,9 @@ def _compile(key: tuple[Any, ...], arguments: tuple[Any, ...]) -> None:
 
 
 class Kernel:
-    """Calls `function(state, scenes, ...)`, compiled unless `plain` or unless it cannot be.
+    """Calls `function(state, pools, ...)`, compiled unless it cannot be.
 
-    `state` is one packed object, which is copied and given `fields`. `scenes` is a tuple of
+    `state` is one packed object, which is copied and given `fields`. `pools` is a tuple of
     arrays. Further arguments must have the same types in every call. `slow` kernels, and any
     kernel's first call, run on another thread, because machine code never sees Ctrl-C.
     """
@@ -46,24 +46,21 @@ class Kernel:
         function: Function,
         swaps: Swaps,
         state: np.ndarray,
-        scenes: tuple[np.ndarray, ...],
+        pools: tuple[np.ndarray, ...],
         fields: Mapping[str, Any] | None = None,
         *,
-        plain: bool = False,
         slow: bool = False,
     ) -> None:
         self._key = (function, swaps, not slow, state.dtype)
         self._records = np.frombuffer(bytearray(state.tobytes()), state.dtype)  # copy() is slow
-        self._scenes: Any = scenes
+        self._pools: Any = pools
         for name, value in (fields or {}).items():
             self._records[name] = value
-        self._slow = slow
+        self.slow = slow
         self._plain: Function | None = None
-        if plain:
-            self._uncompile()
 
     def _uncompile(self) -> None:
-        self._object, self._scenes = unpack((self._records[0], self._scenes))
+        self._object, self._pools = unpack((self._records[0], self._pools))
         self._plain = link(*self._key[:2])
 
     @property
@@ -75,14 +72,14 @@ class Kernel:
         stop_if_abandoned()
         untried = not self._plain and self._key not in _compiled
         if untried:
-            _compile(self._key, (self._records, self._scenes, arguments))
+            _compile(self._key, (self._records, self._pools, arguments))
         if not self._plain and (code := _compiled[self._key]):
-            if self._slow or untried:
-                interruptibly(partial(code, self._records, self._scenes, arguments))
+            if self.slow or untried:
+                interruptibly(partial(code, self._records, self._pools, arguments))
             else:
-                code(self._records, self._scenes, arguments)
+                code(self._records, self._pools, arguments)
             return
         if not self._plain:
             self._uncompile()
         assert self._plain
-        self._plain(self._object, self._scenes, *arguments)
+        self._plain(self._object, self._pools, *arguments)

@@ -19,7 +19,7 @@ def _type_of(value: Any) -> Any:
     if isinstance(value, bytearray):
         return "u1", (len(value),)
     if isinstance(value, list):
-        return "f8", (len(value),)
+        return "i8" if type(value[0]) is int else "f8", (len(value),)
     if isinstance(value, np.ndarray):
         return value.dtype, value.shape
     if isinstance(value, bool | int | float):
@@ -64,7 +64,7 @@ class _Unpacked:
 def unpack(packed: Any) -> Any:
     """Records, arrays or a tuple of them, as plain objects and lists."""
     if isinstance(packed, tuple):
-        return tuple(map(unpack, packed))
+        return getattr(packed, "_make", tuple)(map(unpack, packed))
     if isinstance(packed, np.void):
         return SimpleNamespace(**{name: unpack(packed[name]) for name in packed.dtype.names or ()})
     return _Unpacked(packed) if packed.dtype.names else packed.tolist()

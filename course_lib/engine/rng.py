@@ -30,7 +30,7 @@ def bits(rng: Rng) -> int:
 
 
 def reseed(rng: Rng, seed: int, episode: int) -> None:
-    """Give each episode luck of its own, so any one can be replayed alone."""
+    """Give each episode random numbers of its own, so any one can be replayed alone."""
     rng.state = (seed + episode * 0x9E3779B1) & MASK
     rng.state = bits(rng)
 

@@ -13,7 +13,7 @@ from course_lib.refusals import InputError
 from course_lib.worlds.maze import CLASSIC, Maze
 from course_lib.worlds.settings import Settings, defaults, defaults_in
 from firmware.brain.controller import FORWARD, HEADINGS
-from firmware.brain.odometry import col_step, row_step
+from firmware.brain.dead_reckoning import col_step, row_step
 
 BAND_CUTS = {"near_cm": 30.0, "medium_cm": 90.0}  # those of the course that keys by band alone
 COMPASS = {"up", "down", *HEADINGS}

@@ -1,92 +1,48 @@
-"""Any discrete Gymnasium environment, behind the `reset` and `step` that our kernels call."""
+"""The two ways to run episodes: compiled from a world's description, or as a Gymnasium loop."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Protocol
 
 import gymnasium
 import numpy as np
-from gymnasium import spaces, wrappers
+from gymnasium import wrappers
 
-from course_lib.engine import Function, link
-from course_lib.engine.rng import Rng, reseed, stream
+from course_lib.engine import Function, Kernel, link
+from course_lib.engine.rng import stream
+from course_lib.learning import gym_loop
+from course_lib.learning.spaces import Spaces, spaces_of
 from course_lib.refusals import InputError
-from course_lib.worlds import episode
-from course_lib.worlds.dynamics import Hooks
-from course_lib.worlds.encoding import Encoding
+from course_lib.worlds.description import Description, Hooks
 from course_lib.worlds.settings import Settings
-from course_lib.worlds.stepper import Stepper
-from course_lib.worlds.tasks import OUTCOMES
+from course_lib.worlds.tasks import OUTCOMES, SUCCESS
 from course_lib.worlds.world import World
-from firmware.brain.choosing import greedy
 from firmware.brain.controller import ACTIONS
 
-MAX_STATES = 1_000_000
-STEP_LIMIT = 1000  # for an environment that has none: a greedy policy can loop for ever
 CHECKERS = (wrappers.PassiveEnvChecker, wrappers.OrderEnforcing)  # these change no result
-
-
-class Spaces(NamedTuple):
-    """The states and actions of an environment that is not one of the course's worlds."""
-
-    parts: tuple[range, ...]
-    actions: range
-
-    @property
-    def encoding(self) -> Encoding:
-        return Encoding({f"part {index}": values for index, values in enumerate(self.parts)})
-
-
-def _ranges(space: Any) -> tuple[range, ...]:
-    if isinstance(space, spaces.Discrete):
-        return (range(int(space.start), int(space.start + space.n)),)
-    if isinstance(space, spaces.MultiDiscrete) and space.nvec.ndim == 1:
-        return tuple(map(range, space.start.tolist(), (space.start + space.nvec).tolist()))
-    if isinstance(space, spaces.Tuple) and all(isinstance(s, spaces.Discrete) for s in space):
-        return tuple(values for part in space for values in _ranges(part))
-    raise InputError(
-        f"A Q-table needs discrete states and actions, and {space!r:.60} is not. Wrap the "
-        "environment so that it puts them into bins."
-    )
-
-
-def spaces_of(env: Any) -> Spaces:
-    found = Spaces(_ranges(env.observation_space), _ranges(env.action_space)[0])
-    if not isinstance(env.action_space, spaces.Discrete):
-        raise InputError("A Q-table needs a Discrete action space. Wrap the environment in one.")
-    if found.encoding.size > MAX_STATES:
-        raise InputError(f"This environment has over {MAX_STATES:,} states. Use coarser ones.")
-    return found
-
-
-def _layers(env: Any) -> Iterator[Any]:
-    while isinstance(env, gymnasium.Wrapper):
-        yield env
-        env = env.env
+OUTCOME_NAMES = np.array(OUTCOMES)
 
 
 def is_stock(env: Any) -> bool:
     """Is this one of our worlds, with no `reset`, `step` or wrapper of a learner's own?"""
     while type(env) in CHECKERS:
         env = env.env
-    return (
-        isinstance(env, World)
-        and env.render_mode != "human"
-        and getattr(env.reset, "__module__", "").startswith("course_lib.")
-        and getattr(env.step, "__module__", "").startswith("course_lib.")
-    )
+    return isinstance(env, World) and env.render_mode != "human" and env.is_as_described
 
 
 def compiles(env: Any) -> bool:
-    return is_stock(env) and env.unwrapped.dynamics.compiles
+    description = env.unwrapped.description if is_stock(env) else None
+    return description is not None and description.compiles and not description.hooks
 
 
 def world_of(env: Any) -> World | None:
     """Our world inside `env`, if `env` has kept its states and actions."""
     if is_stock(env):
         return env.unwrapped
+    if isinstance(env, type) and issubclass(env, gymnasium.Env):
+        raise InputError(f"{env.__name__} needs its brackets, to make one: {env.__name__}().")
     if not isinstance(env, gymnasium.Env):
         raise InputError(
             f"Expected a world, such as GridWorld(), or a Gymnasium environment, not {env!r:.60}."
@@ -94,101 +50,69 @@ def world_of(env: Any) -> World | None:
     world = env.unwrapped
     if not isinstance(world, World):
         return None
-    ours = Spaces((range(world.dynamics.encoding.size),), range(len(ACTIONS)))
+    ours = Spaces((range(world.description.encoding.size),), range(len(ACTIONS)))
     return world if spaces_of(env) == ours else None
 
 
-class EnvSim:
-    """Stands in for a `Sim`. `settings` are a robot table's, or None for any other table."""
+class Runner(Protocol):
+    """A loop over episodes, bound to its world. Call it with the loop's further arguments."""
 
-    def __init__(self, env: Any, settings: Settings | None, seed: int, purpose: int) -> None:
-        self.env, self.for_robot, self.seed = env, settings is not None, stream(seed, purpose)
-        self.spaces = spaces_of(env)
-        self.outcomes = list(OUTCOMES)  # and any others that the environment names
-        self.stepper: Stepper | None = None
-        self.rng = Rng()
-        self.step_limit = STEP_LIMIT
-        self.encoding = self.spaces.encoding
-        if isinstance(world := env.unwrapped, World):
-            self.stepper = Stepper(world.dynamics, settings or world.settings, seed, purpose)
-            self.stepper.scripted, self.rng = True, self.stepper.sim.rng
-            self.step_limit += self.stepper.settings.max_steps
-            if settings:
-                self.encoding = Encoding({"row": range(settings.encoding(world.maze).size)})
-        elif any(isinstance(layer, wrappers.TimeLimit) for layer in _layers(env)):
-            self.step_limit = 2**62
+    @property
+    def sim(self) -> Any: ...
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.stepper and self.stepper.sim, name)
+    def successes(self, outcomes: np.ndarray) -> np.ndarray: ...
 
-    def _observe(self, observation: Any) -> None:
-        self.observation = observation
-        try:
-            self.state = self.encoding.row(np.atleast_1d(observation).tolist())
-        except KeyError:
-            raise InputError(
-                f"The environment returned {observation!r:.60}, which is not in its "
-                "observation_space. Mend one or the other."
-            ) from None
+    def names_of(self, outcomes: np.ndarray) -> np.ndarray: ...
 
-    def reset(self, number: int) -> None:
-        reseed(self.rng, self.seed, number)
-        if self.stepper:
-            self.stepper.next_episode, self.stepper.flags = number, 0
-        self._observe(self.env.reset(seed=self.seed << 31 | number)[0])
-        self.steps, self.terminal = 0, False
-        self.outcome = self.stepper.sim.outcome if self.stepper else 0
-
-    def step(self, entry: int) -> float:
-        action = greedy(entry) if self.for_robot else entry
-        if self.stepper:
-            self.stepper.flags = entry - action
-        observation, reward, terminated, truncated, info = self.env.step(
-            self.spaces.actions[action]
-        )
-        self._observe(observation)
-        self.steps, self.terminal = self.steps + 1, bool(terminated)
-        if terminated or truncated or self.steps >= self.step_limit:
-            name = self._ending(float(reward), info)
-            self.outcomes += [name] * (name not in self.outcomes)
-            self.outcome = self.outcomes.index(name)
-        return float(reward)
-
-    def _ending(self, reward: float, info: dict[str, Any]) -> str:
-        if info.get("is_success"):
-            return "success"
-        if info.get("outcome", "running") != "running":
-            return str(info["outcome"])
-        if not self.terminal:
-            return "out of steps"
-        paid = reward > 0 and not self.stepper and "is_success" not in info
-        return "success" if paid else "terminated"
+    def __call__(self, *arguments: Any) -> None: ...
 
 
-class EnvKernel:
-    """As `engine.Kernel`, but each step goes through the environment's own `step`."""
+def _itself(sim: Any) -> Any:
+    return sim
 
+
+class Compiled(Kernel):
     def __init__(
-        self, function: Function, sim: EnvSim, seed: int, purpose: int, hooks: Hooks
+        self,
+        function: Function,
+        world: Description,
+        settings: Settings,
+        pools: tuple[np.ndarray, ...],
+        fields: Mapping[str, Any],
     ) -> None:
-        rng = np.random.default_rng([seed, purpose, 1])
-        swaps: dict[Function, Function] = {old: make(rng) for old, make in hooks.items()}
-        swaps[episode.reset] = lambda sim, _, number: sim.reset(number)
-        swaps[episode.step] = lambda sim, _, entry: sim.step(entry)
-        self.state, self._run = sim, partial(link(function, tuple(swaps.items())), sim, None)
+        swaps = (gym_loop.reset, world.reset), (gym_loop.step, world.step)
+        more = (gym_loop.simulation, _itself), *world.ports
+        sim = world.packed_sim(settings)
+        super().__init__(function, (*swaps, *more), sim, pools, fields, slow=world.slow)
+
+    @property
+    def sim(self) -> Any:
+        return self.state
+
+    def successes(self, outcomes: np.ndarray) -> np.ndarray:
+        return np.asarray(outcomes == SUCCESS)
+
+    def names_of(self, outcomes: np.ndarray) -> np.ndarray:
+        return np.asarray(OUTCOME_NAMES[outcomes])
+
+
+class Looped(gym_loop.GymLoop):
+    def __init__(
+        self,
+        function: Function,
+        env: Any,
+        settings: Settings | None,
+        seed: int,
+        purpose: int,
+        hooks: Hooks,
+    ) -> None:
+        # Nobody can tell a copy of a stock world from it, and copies can run side by side.
+        super().__init__(env.unwrapped.but() if is_stock(env) else env, settings, seed, purpose)
+        swaps = tuple((old, make(self.hook_rng)) for old, make in hooks.items())
+        self._run = partial(link(function, swaps), self, None)
 
     def __call__(self, *arguments: Any) -> None:
-        sim, world = self.state, self.state.env.unwrapped
-        if not sim.stepper:
-            return self._run(*arguments)
-        before, world.stepper = world.stepper, sim.stepper
-        try:
-            self._run(*arguments)
-        finally:
-            world.stepper = before
-            if before and before.dynamics is not world.dynamics:
-                before.switch_to(world.dynamics)
-        return None
+        self._run(*arguments)
 
 
 def bind(
@@ -200,14 +124,17 @@ def bind(
     episodes: range,
     hooks: Hooks,
     recording: bool = False,
-) -> Any:
-    """`function(sim, scenes, ...)`, compiled for a stock world, and otherwise through `env`."""
-    if settings and compiles(env):
-        dynamics = env.unwrapped.dynamics
-        return dynamics.kernel(function, settings, seed, purpose, episodes, hooks, recording)
-    return EnvKernel(function, EnvSim(env, settings, seed, purpose), seed, purpose, hooks)
+) -> Runner:
+    """`function(loop, pools, ...)`, compiled unless it must call some code of a learner's."""
+    if hooks or not settings or not compiles(env):
+        return Looped(function, env, settings, seed, purpose, hooks)
+    world = env.unwrapped.description
+    fields = {"seed": stream(seed, purpose), "recording": recording}
+    return Compiled(
+        function, world, settings, world.pools(settings, seed, purpose, episodes), fields
+    )
 
 
-def slice_size(env: Any) -> int:
+def slice_size(runner: Runner) -> int:
     """Episodes that take a moment, so that Interrupt and the progress bar get their turn."""
-    return (20 if env.unwrapped.dynamics.slow else 1000) if compiles(env) else 1
+    return (20 if runner.slow else 1000) if isinstance(runner, Compiled) else 1

@@ -2,56 +2,66 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from course_lib.arguments import whole
-from course_lib.learning.table import QTable
+from course_lib.learning.gym_loop import GymLoop
+from course_lib.learning.table import QTable, as_table
 from course_lib.refusals import InputError
 from course_lib.worlds.world import action_number
 from firmware.brain.choosing import UNVISITED
 
 Policy = Callable[[Any], Any]
+ACTION = "The action that your policy returns"
 CHECKS = 2000  # questions asked again, so that a random policy shows itself even in three states
 
 
-class Chooser:
-    """Looks like a table's entries, but asks the policy each time."""
+def _entry(policy: Policy, table: QTable, row: int) -> int:
+    try:
+        action = policy(row)
+    except (TypeError, LookupError) as error:
+        raise InputError(
+            f"Your policy failed in state {row} ({type(error).__name__}: {error}). It is given "
+            f"the state's number, and world.states[{row}] is {table.states[row]}. Return None "
+            "for a state that it knows nothing about."
+        ) from error
+    return UNVISITED if action is None else action_number(action, ACTION)
 
-    def __init__(self, policy: Policy, table: QTable) -> None:
-        self._policy, self._spaces, self._states = policy, table.spaces, table.encoding.states
 
-    def __getitem__(self, row: int) -> int:
-        name = "The action that your policy returns"
-        if self._spaces:
-            state, actions = self._states[row], self._spaces.actions
-            action = self._policy(state if len(state) > 1 else state[0])
-            return actions.index(whole(name, np.asarray(action).tolist(), actions[0], actions[-1]))
-        try:
-            action = self._policy(row)
-        except (TypeError, LookupError) as error:
-            raise InputError(
-                f"Your policy failed in state {row} ({type(error).__name__}: {error}). It is given "
-                f"the state's number, and world.states[{row}] is {self._states[row]}. Return None "
-                "for a state that it knows nothing about."
-            ) from error
-        return UNVISITED if action is None else action_number(action, name)
+def asking(policy: Policy, table: QTable) -> Callable[[GymLoop, Any], int]:
+    """Stands in for looking up a table's entry. The policy sees only what its episodes show."""
+
+    def choose(loop: GymLoop, _: Any) -> int:
+        if not table.spaces:
+            return _entry(policy, table, loop.state)
+        seen, actions = loop.observation, table.spaces.actions
+        if isinstance(seen, np.ndarray) and seen.ndim < 2:  # so that it can be a dict's key
+            seen = tuple(seen.tolist()) if seen.size > 1 else seen.item()
+        action = np.asarray(policy(seen)).tolist()
+        return actions.index(whole(ACTION, action, actions[0], actions[-1]))
+
+    return choose
 
 
 def tabulate(policy: Policy, world: Any) -> QTable:
     """A table whose greedy action is the policy's. Cells that hold a box are not asked about."""
-    table = QTable(world)
-    chooser, rows = Chooser(policy, table), np.flatnonzero(table.possible).tolist()
-    entries = [chooser[row] for row in rows]
-    repeats = range(max(CHECKS // len(rows), 1))
-    for row, entry in zip(rows, entries, strict=True):
-        if any(chooser[row] != entry for _ in repeats):
+    table = as_table(QTable(world))
+    rows = np.flatnonzero(table.possible).tolist()
+    entries = {row: _entry(policy, table, row) for row in rows}
+    # Again, and in other orders, so that chance or memory shows itself.
+    again = rows * max(CHECKS // len(rows), 2)
+    random.Random(0).shuffle(again)
+    for row in again:
+        if _entry(policy, table, row) != entries[row]:
             raise InputError(
                 f"Your policy gave two different actions in state {row}, and a board holds one "
-                "for each state. Switch its exploration off."
+                "for each state. Switch its exploration off, and let it keep no memory."
             )
+    for row, entry in entries.items():
         if entry != UNVISITED:
             table.values[row, entry] = 1
     return table

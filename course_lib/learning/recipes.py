@@ -6,14 +6,16 @@ import contextlib
 from functools import partial
 from typing import Any
 
-from course_lib.arguments import one_of, seed_of
+from course_lib.arguments import flag, one_of, seed_of
 from course_lib.engine import in_parallel
 from course_lib.learning.evaluation import evaluate
+from course_lib.learning.runs import percent
 from course_lib.learning.table import QTable
 from course_lib.learning.training import train
 from course_lib.progress_bar import progress
+from course_lib.refusals import InputError
 from course_lib.robot.kit import Kit, as_kit
-from course_lib.worlds.dynamics import MazeLike
+from course_lib.worlds.description import MazeLike
 from course_lib.worlds.episode import Rewards
 from course_lib.worlds.twin import Twin
 
@@ -47,6 +49,7 @@ LEARNING: dict[str, dict[str, Any]] = {
     },
 }
 CANDIDATES = {"goal": 3, "roam": 10}
+WORST_KEPT = {"goal": 0.5, "roam": 0.3}  # roaming is harder: its best tables score about 0.7
 
 
 def train_robust(
@@ -60,9 +63,26 @@ def train_robust(
     """The best table that this course knows how to make. The robot still needs its calibration.
 
     It trains several tables on calibrated, randomized twins and keeps the one that does best on
-    other robots. `primitives=False` leaves out the sonar-guided moves of lesson 11.
+    other robots. That score is printed and kept as `table.validation`, and a poor one is an error.
+    `primitives=False` leaves out the sonar-guided moves of lesson 11.
     """
-    task, seed = one_of("task", task, WORLDS), seed_of(seed)
+    task = one_of("task", task, WORLDS)
+    table = best_candidate(task, seed_of(seed), maze, kit, flag("primitives", primitives))
+    score = table.validation or 0.0
+    verdict = f"{percent(score)} success in {VALIDATION_RUNS} simulated validation runs"
+    if score < WORST_KEPT[task]:
+        raise InputError(
+            f"The best of {CANDIDATES[task]} tables had only {verdict}, so none is returned. Try "
+            "a map with fewer cells or wider gaps, a kit with a gyro, or another seed."
+        )
+    print(f"The best of {CANDIDATES[task]} tables: {verdict}.")
+    return table
+
+
+def best_candidate(
+    task: str, seed: int, maze: MazeLike = None, kit: Kit | None = None, primitives: bool = True
+) -> QTable:
+    """However good or bad it is. Its `validation` is the lower of its scores in two worlds."""
     options = WORLDS[task] | (PRIMITIVES[task] if primitives else {})
     options |= {"maze": maze} if maze else {}
     corner_cm = as_kit(kit).turning_cm / 2 - as_kit(kit).sonar_cm  # swings out beyond the sonar
@@ -84,4 +104,6 @@ def train_robust(
     jobs = [partial(candidate, number) for number in range(CANDIDATES[task])]
     with contextlib.closing(in_parallel(jobs)) as results:
         scored = [next(results) for _ in progress(jobs, "Training")]
-    return max(scored, key=lambda pair: pair[0])[1]
+    score, best = max(scored, key=lambda pair: pair[0])
+    best.training[-1]["validation"] = score
+    return best

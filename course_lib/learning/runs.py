@@ -57,6 +57,7 @@ class Evaluation:
     steps: np.ndarray
     returns: np.ndarray
     of_robot: bool = True  # otherwise success may be a poor measure, so the return shows too
+    has_success: bool = True  # otherwise the rate is NaN, and `successes` is empty
 
     @property
     def episodes(self) -> int:
@@ -64,15 +65,17 @@ class Evaluation:
 
     @property
     def successes(self) -> np.ndarray:
-        return np.asarray(self.outcomes == "success")
+        return np.asarray(self.outcomes == "success") if self.has_success else np.zeros(0, bool)
 
     @property
     def success_rate(self) -> float:
-        return float(self.successes.mean())
+        return float(self.successes.mean()) if self.has_success else math.nan
 
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% Wilson interval of the success rate."""
+        if not self.has_success:
+            return math.nan, math.nan
         return wilson_interval(int(self.successes.sum()), self.episodes)
 
     @property
@@ -93,6 +96,12 @@ class Evaluation:
         return dict(Counter(self.outcomes.tolist()).most_common())
 
     def __repr__(self) -> str:
+        if not self.has_success:
+            return (
+                f"mean return {self.mean_return:.3g} and {self.mean_steps:.3g} steps in "
+                f"{self.episodes} simulated runs. This environment has not said what success is: "
+                'to get a rate, give it info["is_success"].'
+            )
         low, high = self.interval
         failures = [f"{name} {n}" for name, n in self.counts.items() if name != "success"]
         return (
@@ -137,7 +146,10 @@ class Run(Pictured):
         return f"<simulated run: {self.outcome} after {len(self.steps) - 1} decisions>"
 
 
-def columns(rows: np.ndarray, names: tuple[str, ...]) -> np.recarray:
+def layout_of(names: tuple[str, ...]) -> np.dtype[Any]:
     counts = {"state", "action", "band", "row", "col", "heading"}
-    layout = [(name, int if name in counts else float) for name in names]
-    return np.rec.fromarrays(list(np.reshape(rows, (-1, len(names))).T), dtype=layout)
+    return np.dtype([(name, int if name in counts else float) for name in names])
+
+
+def columns(rows: np.ndarray, names: tuple[str, ...]) -> np.recarray:
+    return np.rec.fromarrays(list(np.reshape(rows, (-1, len(names))).T), dtype=layout_of(names))

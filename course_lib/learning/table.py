@@ -7,13 +7,15 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
+import gymnasium
 import numpy as np
 
 from course_lib import files
 from course_lib.arguments import number
 from course_lib.display import Pictured
 from course_lib.learning import table_file
-from course_lib.learning.environments import Spaces, spaces_of, world_of
+from course_lib.learning.environments import world_of
+from course_lib.learning.spaces import Spaces, flattened, spaces_of
 from course_lib.refusals import InputError
 from course_lib.robot.kit import BURGERBOT, Kit
 from course_lib.worlds.encoding import Encoding, State
@@ -81,6 +83,11 @@ class QTable(Pictured):
         states = self.encoding.states
         return [states[row] for row in np.flatnonzero(self.possible & ~self.visited)]
 
+    @property
+    def validation(self) -> float | None:
+        """The success rate for which `train_robust` chose it. None once it has trained again."""
+        return self.training[-1].get("validation") if self.training else None
+
     def index(self, state: State | str | int) -> int:
         """The row of a state, given as a tuple or as an observation."""
         if (
@@ -89,7 +96,7 @@ class QTable(Pictured):
             and 0 <= state < len(self.values)
         ):
             return int(state)
-        return self.encoding.row(state.tolist() if isinstance(state, np.ndarray) else state)
+        return self.encoding.row(flattened(state))
 
     def __getitem__(self, state: State | str | int) -> dict[Any, float]:
         return dict(zip(self.actions, self.values[self.index(state)].tolist(), strict=True))
@@ -104,6 +111,8 @@ class QTable(Pictured):
         """A copy with other thresholds, filter or primitives. The values stay as they are."""
         other = copy.deepcopy(self)
         other.settings = _changed(as_table(self).settings, settings) if settings else self.settings
+        if other.settings != self.settings and other.training:
+            other.training[-1].pop("validation", None)
         return other
 
     def save(self, path: files.PathLike) -> None:
@@ -179,13 +188,13 @@ def settings_in(table: QTable, env: Any) -> Settings | None:
                 "Train a new table in this one."
             )
         return None
-    settings = _changed(table.settings, world.dynamics.chosen)
+    settings = _changed(table.settings, world.description.chosen)
     if "col" in table.encoding.parts and not _same_floor_plan(world.maze, table.maze):
         raise InputError(
             "This table was trained on another map. Give the world maze=table.maze, "
             "or train a new table on this one."
         )
-    if world.dynamics.arguments["kit"] is None and table.kit.robot_fields:
+    if world.description.arguments["kit"] is None and table.kit.robot_fields:
         raise InputError(
             "This table was trained for your kit, and the world has none. Give the world "
             "kit=table.kit, or kit=Kit() to try the table on a BurgerBot."
@@ -213,6 +222,10 @@ def as_table(table: Any, for_robot: bool = True) -> QTable:
     """Accept a QTable, or a classic dict of dicts."""
     if isinstance(table, Mapping):
         return _filled(QTable(), table)
+    if isinstance(getattr(table, "table", None), QTable):
+        raise InputError("That is a panel. Give the table that it shows: panel.table.")
+    if isinstance(table, gymnasium.Env):
+        raise InputError("That is a world. The table comes first, as in evaluate(table, world).")
     if not isinstance(table, QTable):
         raise InputError(
             f"Expected a QTable, not {table!r:.60}. Get one from train(world) or QTable.load(path)."

@@ -9,7 +9,7 @@ from typing import Any
 from course_lib.arguments import one_of
 from course_lib.files import check_version
 from course_lib.learning.classic_tables import parse_classic
-from course_lib.learning.environments import MAX_STATES, Spaces
+from course_lib.learning.spaces import MAX_STATES, Spaces
 from course_lib.learning.table_rows import to_arrays
 from course_lib.refusals import InputError
 from course_lib.robot.kit import kit_of
@@ -18,7 +18,7 @@ from course_lib.worlds.maze import Maze
 from course_lib.worlds.settings import defaults
 from firmware.brain.controller import ACTIONS
 
-FORMAT = 2  # written only for a table with a kit, or with a map that format 1 cannot hold
+FORMAT = 2
 NAME = "sim2real q-table"
 OTHER_NAME = "sim2real gymnasium q-table"  # for an environment that is not one of ours
 
@@ -31,9 +31,8 @@ def dump(table: Any) -> str:
         head["action_range"] = [table.spaces.actions.start, table.spaces.actions.stop]
     else:
         head |= {"settings": vars(table.settings), "maze": table.maze.rows}
-        if table.kit.arguments or not table.maze.is_plain:
-            head |= {"version": FORMAT, "kit": table.kit.arguments}
-            head["room"] = {name: getattr(table.maze, name) for name in FIELDS}
+        head |= {"version": FORMAT, "kit": table.kit.arguments}
+        head["room"] = {name: getattr(table.maze, name) for name in FIELDS}
         head |= {"state_parts": list(table.encoding.parts), "actions": ACTIONS}
     head["training"] = table.training
     rows = zip(table.states, table.values.tolist(), table.visits.tolist(), strict=True)

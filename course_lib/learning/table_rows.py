@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.arguments import number, one_of, whole
-from course_lib.learning.environments import Spaces
+from course_lib.learning.spaces import Spaces
 from course_lib.refusals import InputError
 from course_lib.worlds.encoding import State
 from firmware.brain.controller import ACTIONS

@@ -4,26 +4,36 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from course_lib.arguments import function_of, number, probability, seed_of, unknown_argument, whole
 from course_lib.engine.rng import TRAINING, Rng, below, uniform
 from course_lib.learning.environments import bind, slice_size
+from course_lib.learning.gym_loop import reset, step
 from course_lib.learning.table import QTable, as_table, settings_in
 from course_lib.progress_bar import in_slices
 from course_lib.refusals import InputError, briefly
-from course_lib.worlds.dynamics import POOL
-from course_lib.worlds.episode import Sim, reset, step
-from course_lib.worlds.tasks import SUCCESS
-from course_lib.worlds.world import SETTINGS, World
+from course_lib.worlds.description import POOL
+from course_lib.worlds.settings import SETTINGS
+from course_lib.worlds.world import World
 from firmware.brain.choosing import PREFERS_RIGHT
 from firmware.brain.controller import TURN_LEFT, TURN_RIGHT
 
 MAX_EPISODES = 10_000_000
 Update = Callable[[float, float, float, float, float], float]
 Explore = Callable[[np.ndarray, float, np.random.Generator], int]
+
+
+class Schedule(NamedTuple):
+    gamma: float
+    epsilon: float
+    epsilon_decay: float
+    epsilon_floor: float
+    alpha: float
+    alpha_change: float  # over `span` episodes
+    span: float
 
 
 def q_update(old: float, reward: float, best_next: float, alpha: float, gamma: float) -> float:
@@ -61,23 +71,31 @@ def as_entry(values: Any, state: int, action: int) -> int:
 
 
 def learn(
-    sim: Sim, scenes: Any, values: Any, visits: Any, schedule: Any, out: Any, first: int, last: int
+    loop: Any,
+    pools: Any,
+    values: np.ndarray,
+    visits: np.ndarray,
+    schedule: Schedule,
+    returns: np.ndarray,
+    outcomes: np.ndarray,
+    first: int,
+    last: int,
 ) -> None:
-    """Run episodes. `out` has two rows, which get each episode's return and outcome."""
+    """Run episodes, and note each one's return and outcome."""
     gamma, epsilon_start, decay, floor, alpha_start, alpha_change, span = schedule
     epsilon = max(epsilon_start * decay ** float(first), floor)
     for episode in range(first, last):
         alpha, total = alpha_start + alpha_change * episode / span, 0.0
-        reset(sim, scenes, episode)
-        while not sim.outcome:
-            state = sim.state
-            action = epsilon_greedy(sim.rng, values, state, epsilon)
-            reward = step(sim, scenes, as_entry(values, state, action))
-            best_next = 0.0 if sim.terminal else best_value(values, sim.state)
+        reset(loop, pools, episode)
+        while not loop.outcome:
+            state = loop.state
+            action = epsilon_greedy(loop.rng, values, state, epsilon)
+            reward = step(loop, pools, as_entry(values, state, action))
+            best_next = 0.0 if loop.terminal else best_value(values, loop.state)
             values[state, action] = q_update(values[state, action], reward, best_next, alpha, gamma)
             visits[state, action] += 1
             total += reward
-        out[0, episode], out[1, episode] = total, sim.outcome
+        returns[episode], outcomes[episode] = total, loop.outcome
         epsilon = max(epsilon * decay, floor)
 
 
@@ -115,11 +133,11 @@ def _carried_on(start: QTable, world: Any) -> QTable:
     return table
 
 
-def _describe(env: Any) -> dict[str, Any]:
+def _world_record(env: Any) -> dict[str, Any]:
     world = env.unwrapped
     if not isinstance(world, World):
         return {"world": env.spec.id if env.spec else type(world).__name__}
-    return {"world": type(world).__name__} | world.dynamics.describe()
+    return {"world": type(world).__name__} | world.description.training_record()
 
 
 class Training:
@@ -152,19 +170,19 @@ class Training:
             "epsilon_decay": probability("epsilon_decay", epsilon_decay),
             "epsilon_floor": probability("epsilon_floor", epsilon_floor),
         }
-        if world is None:
-            raise InputError("train needs a world, such as GridWorld().")
+        if world is None or isinstance(world, QTable):
+            raise InputError("train needs a world, such as GridWorld(). A table goes in start=.")
         self.table = table = QTable(world) if start is None else _carried_on(start, world)
-        if isinstance(world.unwrapped, World) and world.unwrapped.dynamics.held_out:
+        if isinstance(world.unwrapped, World) and world.unwrapped.description.held_out:
             raise InputError(
                 "MujocoTwin is the test, and training on it would spoil that. Train on a Twin "
                 "with the same arguments, then evaluate here."
             )
-        self._record = _describe(world) | options
+        self._record = _world_record(world) | options
         if isinstance(world.unwrapped, World):
             self._record["rewards"] = dict(vars(world.unwrapped.rewards))
         table.training.append(self._record)
-        self._schedule = (
+        self._schedule = Schedule(
             options["gamma"],
             options["epsilon"],
             options["epsilon_decay"],
@@ -173,25 +191,26 @@ class Training:
             options["alpha_end"] - alpha,
             float(max(self.episodes - 1, 1)),
         )
-        self._out = np.empty((2, self.episodes))
+        self._returns, self._outcomes = np.empty(self.episodes), np.empty(self.episodes, np.int64)
         pool, hooks = range(min(max(self.episodes, 1), POOL)), _hooks(table, update, explore)
-        self._kernel = bind(learn, world, table.settings, options["seed"], TRAINING, pool, hooks)
+        self.runner = bind(learn, world, table.settings, options["seed"], TRAINING, pool, hooks)
         self.done = self._record["episodes"] = 0
 
     def advance(self, episodes: int) -> None:
         table, last = self.table, min(self.done + episodes, self.episodes)
-        self._kernel(table.values, table.visits, self._schedule, self._out, self.done, last)
+        results = self._returns, self._outcomes
+        self.runner(table.values, table.visits, self._schedule, *results, self.done, last)
         self.done = self._record["episodes"] = last
-        table.returns = self._out[0, :last]
+        table.returns = self._returns[:last]
 
     def result(self) -> QTable:
         """The table so far."""
-        self.table.successes = self._out[1, : self.done] == SUCCESS
+        self.table.successes = self.runner.successes(self._outcomes[: self.done])
         return self.table
 
 
 def _misplaced(name: str, world: Any) -> str:
-    if not (isinstance(world, World) and name in (*world.dynamics.own, *SETTINGS)):
+    if not (isinstance(world, World) and name in (*world.description.own, *SETTINGS)):
         return ""
     return f"{name} belongs to the world. Write train({type(world).__name__}({name}=...))."
 
@@ -216,6 +235,6 @@ def train(world: Any, episodes: int = 600, seed: int = 0, **options: Any) -> QTa
                 TypeError(_misplaced(name, world) or unknown_argument("train", name, ARGUMENTS))
             )
     training = Training(world, episodes, seed, **options)
-    for episodes_now in in_slices(training.episodes, "Training", slice_size(world)):
+    for episodes_now in in_slices(training.episodes, "Training", slice_size(training.runner)):
         training.advance(len(episodes_now))
     return training.result()

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from course_lib.learning.evaluation import evaluate, replay
-from course_lib.learning.recipes import train_robust
+from course_lib.learning.recipes import best_candidate
 from course_lib.learning.runs import Run, percent
 from course_lib.learning.table import QTable
 from course_lib.learning.training import train
@@ -47,7 +47,7 @@ LARGE = """<style>
 @cache
 def _table(on_twins: bool) -> QTable:
     """Neither has wall checks, so the two differ in their training and in nothing else."""
-    return train_robust(primitives=False) if on_twins else train(GridWorld())
+    return best_candidate("goal", 0, primitives=False) if on_twins else train(GridWorld())
 
 
 def entrant(

@@ -155,10 +155,10 @@ def train_pilot(
         raise InputError(f"start must be a pilot from train_pilot, not {start!r:.60}.")
     pilot = Pilot(start.values.copy(), start.visits.copy(), start.thrusts, start.mass_edges)
     columns = as_drone(drones).columns(episodes)
-    scenes = (*columns, np.searchsorted(pilot.mass_edges, columns[1]), alphas)
+    pools = (*columns, np.searchsorted(pilot.mass_edges, columns[1]), alphas)
     first = int(np.random.default_rng(seed_of(seed)).integers(1, _MODULUS))
     learner = pack([_Learner(first, number("soft_m_s", soft_m_s, 0.01, 10))])
-    Kernel(_learn, (), learner, scenes)(
+    Kernel(_learn, (), learner, pools)(
         pilot.values, pilot.visits, pilot.thrusts, np.zeros(MAX_STEPS)
     )
     return pilot

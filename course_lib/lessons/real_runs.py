@@ -16,7 +16,7 @@ from course_lib.calibration.simulated_person import TAPE_CM
 from course_lib.engine import Kernel, pack
 from course_lib.learning.runs import Run, columns
 from course_lib.physics.arena import put_down
-from course_lib.physics.body import Chassis, command
+from course_lib.physics.chassis import Chassis, command
 from course_lib.physics.sonar import true_range
 from course_lib.refusals import InputError
 from course_lib.robot.flaws import FLAWS, FLOORS

@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
 
-from course_lib.arguments import whole
+from course_lib.arguments import flag, whole
 from course_lib.engine.rng import Rng, below, reseed, uniform
-from course_lib.worlds import episode
-from course_lib.worlds.dynamics import Dynamics
+from course_lib.worlds.description import Description
+from course_lib.worlds.encoding import DRIFT, OFFSET
 from course_lib.worlds.episode import Rewards, Sim, conclude, reward_for
 from course_lib.worlds.settings import Settings
 from course_lib.worlds.world import World
 from firmware.brain.choosing import greedy
-from firmware.brain.controller import FORWARD, OUT_OF_STEPS, TURN_LEFT, TURN_RIGHT
-from firmware.brain.encoding import encode_state
+from firmware.brain.controller import (
+    ACTION,
+    FORWARD,
+    LAST_ACTION,
+    OUT_OF_STEPS,
+    TURN_LEFT,
+    TURN_RIGHT,
+)
 
 __all__ = ["RoadWorld"]
 
@@ -27,6 +33,10 @@ MAX_DRIFT = 2  # lanes a frame
 BEND_CHANCE = 0.06
 MAX_DELAY = 63
 SLOTS = MAX_DELAY + 1
+
+
+class RoadPools(NamedTuple):
+    delays: np.ndarray
 
 
 class RoadSim(Sim):
@@ -49,20 +59,19 @@ def bend(road: Rng, slope: int) -> int:
 
 
 def _observe(sim: RoadSim) -> None:
-    controller = sim.controller
-    controller.row = EDGE + min(max(sim.offset, -EDGE), EDGE)
-    controller.col = sim.drift + MAX_DRIFT
-    controller.state = encode_state(controller)
+    controller, features = sim.controller, sim.controller.state.features
+    features[OFFSET] = EDGE + min(max(sim.offset, -EDGE), EDGE)
+    features[DRIFT] = sim.drift + MAX_DRIFT
     ending = OUT_OF_STEPS if controller.steps >= controller.config.max_steps else 0
     conclude(sim, ending, abs(sim.offset) > EDGE, False)
 
 
-def reset(sim: RoadSim, scenes: Any, number: int) -> None:
-    controller, delays = sim.controller, scenes[0]
+def reset(sim: RoadSim, pools: RoadPools, number: int) -> None:
+    controller, delays = sim.controller, pools.delays
     reseed(sim.rng, sim.seed, number)
     reseed(sim.road, sim.seed + 1, number)
     controller.steps = sim.slope = sim.drift = 0
-    controller.action = controller.last_action = FORWARD
+    controller.state.features[ACTION] = controller.state.features[LAST_ACTION] = FORWARD
     sim.delay, sim.offset = delays[number % len(delays)], 0
     waiting = sim.waiting
     for slot in range(SLOTS):
@@ -70,7 +79,7 @@ def reset(sim: RoadSim, scenes: Any, number: int) -> None:
     _observe(sim)
 
 
-def step(sim: RoadSim, scenes: Any, entry: int) -> float:
+def step(sim: RoadSim, pools: RoadPools, entry: int) -> float:
     controller, waiting, chosen = sim.controller, sim.waiting, greedy(entry)
     waiting[(controller.steps + sim.delay) % SLOTS] = chosen
     acting = waiting[controller.steps % SLOTS]
@@ -79,23 +88,23 @@ def step(sim: RoadSim, scenes: Any, entry: int) -> float:
     drift = sim.drift + int(acting == TURN_RIGHT) - int(acting == TURN_LEFT) - (slope - sim.slope)
     sim.slope, sim.drift = slope, min(max(drift, -MAX_DRIFT), MAX_DRIFT)
     sim.offset += sim.drift
-    controller.last_action = controller.action
-    controller.action = chosen
+    features = controller.state.features
+    features[LAST_ACTION], features[ACTION] = features[ACTION], chosen
     controller.steps += 1
     _observe(sim)
     return reward_for(sim, chosen == FORWARD, 0) - 0.1 * abs(sim.offset)
 
 
-class RoadDynamics(Dynamics):
-    own = (*Dynamics.own, "delay", "memory")
-    swaps = ((episode.reset, reset), (episode.step, step))
+class RoadDescription(Description):
+    own = (*Description.own, "delay", "memory")
+    reset, step = staticmethod(reset), staticmethod(step)
 
     def __init__(self, arguments: Mapping[str, Any]) -> None:
         super().__init__(arguments)
         delay = arguments["delay"]
         delays = delay if isinstance(delay, list | tuple | range) and delay else [delay]
         self.delays = [whole("delay, in frames,", d, 0, MAX_DELAY) for d in delays]
-        self._memory = bool(arguments["memory"])
+        self._memory = flag("memory", arguments["memory"])
 
     def new_sim(self) -> RoadSim:
         return RoadSim()
@@ -103,13 +112,14 @@ class RoadDynamics(Dynamics):
     def configure(self, sim: RoadSim, settings: Settings) -> None:
         super().configure(sim, settings)
         if not self._memory:
-            sim.controller.strides.action = sim.controller.strides.last_action = 0
+            strides = sim.controller.state.strides
+            strides[ACTION] = strides[LAST_ACTION] = 0
 
-    def scenes(self, settings: Settings, seed: int, purpose: int, episodes: range) -> tuple:
-        return (np.array(self.delays),)
+    def pools(self, settings: Settings, seed: int, purpose: int, episodes: range) -> RoadPools:
+        return RoadPools(np.array(self.delays))
 
-    def describe(self) -> dict[str, Any]:
-        return super().describe() | {"delay": self.delays, "memory": self._memory}
+    def training_record(self) -> dict[str, Any]:
+        return super().training_record() | {"delay": self.delays, "memory": self._memory}
 
 
 class RoadWorld(World):
@@ -122,8 +132,8 @@ class RoadWorld(World):
     """
 
     metadata: dict[str, Any] = {"render_modes": []}  # noqa: RUF012
-    dynamics_class = RoadDynamics
-    dynamics: RoadDynamics
+    description_class = RoadDescription
+    description: RoadDescription
 
     def __init__(self, *, delay: int | Sequence[int] = 0, memory: bool = True) -> None:
         pay = Rewards(goal=0, crash=-10, forward=0, other=-0.02)
@@ -146,7 +156,7 @@ class RoadWorld(World):
     ) -> tuple[int, float, bool, bool, dict[str, Any]]:
         """`delay` replaces the world's own for this one action."""
         if self.stepper:
-            delays, episode = self.dynamics.delays, self.stepper.next_episode - 1
+            delays, episode = self.description.delays, self.stepper.number
             late = delays[episode % len(delays)] if delay is None else delay
             self.stepper.sim.delay = whole("delay, in frames,", late, 0, MAX_DELAY)
         return super().step(action)
@@ -155,7 +165,7 @@ class RoadWorld(World):
         return super()._observed(stepper) | {"offset": stepper.sim.offset}
 
     def __repr__(self) -> str:
-        return "RoadWorld(delay={delay}, memory={memory})".format(**self.dynamics.arguments)
+        return "RoadWorld(delay={delay}, memory={memory})".format(**self.description.arguments)
 
     __str__ = __repr__
 

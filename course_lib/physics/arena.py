@@ -10,13 +10,12 @@ import math
 import numpy as np
 
 from course_lib.engine.rng import Rng, below, reseed, within
-from course_lib.robot.geometry import Geometry
+from course_lib.robot.geometry import CELLS, Geometry
 from course_lib.robot.parameters import Event, Robot
-from course_lib.worlds.episode import CELLS
 from firmware.brain.body import Body
 from firmware.brain.controller import EAST
+from firmware.brain.dead_reckoning import width_of
 from firmware.brain.duty import CALIBRATION_DUTY
-from firmware.brain.odometry import width_of
 
 FRAME_MS = 40.0
 MAX_FRAMES = 15_100  # the longest time limit, and one last move
@@ -41,7 +40,7 @@ class Disc:
         self.count = 0
 
 
-class Situated(Body):
+class SimulatedBody(Body):
     """What the sensors and an onlooker can know of one robot in one arena."""
 
     def __init__(self) -> None:
@@ -87,7 +86,7 @@ class Situated(Body):
         raise NotImplementedError
 
 
-def come_to_rest(body: Situated) -> None:
+def come_to_rest(body: SimulatedBody) -> None:
     """Stand still at the pose that has just been set. The twin swaps in its own."""
     body.come_to_rest()
 
@@ -101,7 +100,7 @@ def sin_cos(angle: float) -> tuple[float, float]:
     return sin, 1 + a * (-1 / 2 + a * (1 / 24 + a * (-1 / 720 + a * (1 / 40320))))
 
 
-def clock(body: Situated) -> float:
+def clock(body: SimulatedBody) -> float:
     return body.t_ms
 
 
@@ -112,11 +111,11 @@ def front_cm(robot: Robot) -> float:
     return robot.nose_cm if robot.nose_cm > 0 else robot.length_cm / 2
 
 
-def sonar_ahead_cm(body: Situated) -> float:
+def sonar_ahead_cm(body: SimulatedBody) -> float:
     return front_cm(body.robot) - body.robot.overhang_cm
 
 
-def room_cm(body: Situated) -> tuple[float, float]:
+def room_cm(body: SimulatedBody) -> tuple[float, float]:
     """Where the east wall and the south wall are."""
     geometry = body.geometry
     return (
@@ -125,11 +124,11 @@ def room_cm(body: Situated) -> tuple[float, float]:
     )
 
 
-def obstacle_cm(body: Situated, kind: int) -> float:
+def obstacle_cm(body: SimulatedBody, kind: int) -> float:
     return width_of(kind, body.geometry.cell_cm, body.geometry.box_cm, body.geometry.post_cm)
 
 
-def distance_to(body: Situated, x: float, y: float) -> float:
+def distance_to(body: SimulatedBody, x: float, y: float) -> float:
     """From the robot's outline to a point."""
     robot, dx, dy = body.robot, x - body.x, y - body.y
     if robot.length_cm == 0:
@@ -140,7 +139,7 @@ def distance_to(body: Situated, x: float, y: float) -> float:
     return math.hypot(beyond, max(aside - robot.width_cm / 2, 0.0))
 
 
-def put_down(body: Situated, x: float, y: float, angle: float) -> None:
+def put_down(body: SimulatedBody, x: float, y: float, angle: float) -> None:
     """Stand the robot near this pose, as well as a hand can."""
     robot = body.robot
     body.x = x + within(body.rng, robot.placed_cm)
@@ -159,7 +158,7 @@ def put_down(body: Situated, x: float, y: float, angle: float) -> None:
     record(body)
 
 
-def start_run(body: Situated, seed: int, number: int, start_cell: int, heading: int) -> None:
+def start_run(body: SimulatedBody, seed: int, number: int, start_cell: int, heading: int) -> None:
     """Put the robot on its start; a negative `start_cell` means any free cell and heading."""
     reseed(body.rng, seed + 1, number)
     cell, angle = start_cell, (EAST - heading) * math.pi / 2
@@ -175,25 +174,25 @@ def start_run(body: Situated, seed: int, number: int, start_cell: int, heading: 
     )
 
 
-def happened(body: Situated) -> bool:
+def happened(body: SimulatedBody) -> bool:
     return body.t_ms >= 1000 * body.event.at_s
 
 
-def charge(body: Situated) -> float:
+def charge(body: SimulatedBody) -> float:
     """The battery's voltage right now, as a share of a full one's."""
     robot = body.robot
     sag = max(0.0, 1 - robot.sag_per_min * body.driven_ms * (1 / 60_000))
     return robot.battery * (1 + robot.battery_drift) * sag
 
 
-def speed_share(body: Situated) -> float:
+def speed_share(body: SimulatedBody) -> float:
     """Its cruising speed right now, as a share of that when it was calibrated."""
     lost = body.robot.friction / CALIBRATION_DUTY
     share = (charge(body) - lost) / max(body.robot.battery - lost, 0.01)
     return share * body.event.speed if happened(body) else share
 
 
-def ball_position(body: Situated) -> tuple[float, float]:
+def ball_position(body: SimulatedBody) -> tuple[float, float]:
     event = body.event
     rolled_s = body.t_ms / 1000 - event.at_s
     return (
@@ -202,14 +201,14 @@ def ball_position(body: Situated) -> tuple[float, float]:
     )
 
 
-def hit_by_ball(body: Situated) -> bool:
+def hit_by_ball(body: SimulatedBody) -> bool:
     if body.event.ball_radius_cm == 0 or not happened(body):
         return False
     x, y = ball_position(body)
     return distance_to(body, x, y) < body.event.ball_radius_cm
 
 
-def enter_cell(body: Situated) -> None:
+def enter_cell(body: SimulatedBody) -> None:
     cell_cm = body.geometry.cell_cm
     row, col = int(body.y / cell_cm), int(body.x / cell_cm)
     if row >= body.rows or col >= body.cols:  # on the spare floor
@@ -222,7 +221,7 @@ def enter_cell(body: Situated) -> None:
         body.reached = True
 
 
-def record(body: Situated) -> None:
+def record(body: SimulatedBody) -> None:
     if body.recording and body.frames < MAX_FRAMES and body.t_ms >= body.frames * FRAME_MS:
         at = body.frames * 5
         body.trail[at] = body.t_ms / 1000

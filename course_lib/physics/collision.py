@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from course_lib.physics.arena import Situated, distance_to, front_cm, obstacle_cm, room_cm
+from course_lib.physics.arena import SimulatedBody, distance_to, front_cm, obstacle_cm, room_cm
 from course_lib.robot.parameters import Robot
 from firmware.brain.controller import POST
 
@@ -17,7 +17,7 @@ def reach_cm(robot: Robot) -> float:
     return math.hypot(max(front, robot.length_cm - front), robot.width_cm / 2)
 
 
-def _rectangle(body: Situated) -> tuple[float, float, float, float]:
+def _rectangle(body: SimulatedBody) -> tuple[float, float, float, float]:
     """Its centre, and how far it extends from there in x and in y."""
     robot, sin, cos = body.robot, math.sin(body.angle), math.cos(body.angle)
     length, width, ahead = robot.length_cm, robot.width_cm, front_cm(robot) - robot.length_cm / 2
@@ -29,7 +29,7 @@ def _rectangle(body: Situated) -> tuple[float, float, float, float]:
     )
 
 
-def _to_walls(body: Situated) -> float:
+def _to_walls(body: SimulatedBody) -> float:
     east, south = room_cm(body)
     if body.robot.length_cm == 0:
         return min(body.x, east - body.x, body.y, south - body.y) - body.robot.diameter_cm / 2
@@ -37,7 +37,7 @@ def _to_walls(body: Situated) -> float:
     return min(min(x, east - x) - half_x, min(y, south - y) - half_y)
 
 
-def _to_square(body: Situated, x: float, y: float, half: float) -> float:
+def _to_square(body: SimulatedBody, x: float, y: float, half: float) -> float:
     robot = body.robot
     if robot.length_cm == 0:
         dx, dy = max(abs(body.x - x) - half, 0.0), max(abs(body.y - y) - half, 0.0)
@@ -51,7 +51,7 @@ def _to_square(body: Situated, x: float, y: float, half: float) -> float:
     return max(along_walls, along_body - half * (abs(sin) + abs(cos)))
 
 
-def gap_cm(body: Situated) -> float:
+def gap_cm(body: SimulatedBody) -> float:
     """From the body to the nearest wall or obstacle, or less. Below 0, they overlap."""
     gap, cell_cm, reach = _to_walls(body), body.geometry.cell_cm, reach_cm(body.robot)
     if not gap > 0:

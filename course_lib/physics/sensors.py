@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from course_lib.arguments import one_of
 from course_lib.engine.rng import normal
-from course_lib.physics.arena import Disc, Situated
+from course_lib.physics.arena import Disc, SimulatedBody
 from course_lib.robot.parameters import Robot
 
 GYROS = ("mpu6050", "lsm6dso")
@@ -41,7 +41,7 @@ def sensor_data(
     return {"gyro": bool(gyro), "encoders": bool(encoders), "cm_per_count": cm}
 
 
-def gyro_rate(body: Situated) -> float:
+def gyro_rate(body: SimulatedBody) -> float:
     """Degrees a second to the left. The bias takes a random walk."""
     robot, minutes = body.robot, (body.t_ms - body.gyro_ms) / 60_000
     body.gyro_bias += robot.gyro_wander * math.sqrt(minutes) * normal(body.gyro_rng)
@@ -50,19 +50,19 @@ def gyro_rate(body: Situated) -> float:
     return min(max(rate + robot.gyro_sd * normal(body.gyro_rng), -GYRO_RANGE), GYRO_RANGE)
 
 
-def _count(body: Situated, disc: Disc) -> int:
+def _count(body: SimulatedBody, disc: Disc) -> int:
     edge = math.floor(disc.turned_cm / body.cm_per_count + 0.5)
     moved, disc.edge = edge - disc.edge, edge
     disc.count += moved if body.quadrature else disc.direction * abs(moved)
     return disc.count
 
 
-def encoder_count(body: Situated, side: int) -> int:
+def encoder_count(body: SimulatedBody, side: int) -> int:
     """They count the wheel, so they miss slip."""
     return _count(body, body.right_disc if side else body.left_disc)
 
 
-def note_directions(body: Situated, left: float, right: float) -> None:
+def note_directions(body: SimulatedBody, left: float, right: float) -> None:
     """A slotted disc cannot tell which way it turns, so the motor's command signs its edges."""
     for disc, duty in ((body.left_disc, left), (body.right_disc, right)):
         if duty * disc.direction < 0:

@@ -6,7 +6,7 @@ import math
 
 from course_lib.engine.rng import normal, uniform
 from course_lib.physics.arena import (
-    Situated,
+    SimulatedBody,
     ball_position,
     happened,
     obstacle_cm,
@@ -16,14 +16,14 @@ from course_lib.physics.arena import (
 )
 from firmware.brain.body import NO_ECHO, wait
 from firmware.brain.controller import POST, SILENT_CM, SOFT
-from firmware.brain.odometry import POST_HEARD_CM
+from firmware.brain.dead_reckoning import POST_HEARD_CM
 
 RAYS = 7
 CLOSE_CM = 4.0
 FACES_X, FACES_Y, MUFFLED, ROUND = 0, 1, 2, 3  # what a ray has hit
 
 
-def _to_post(body: Situated, x: float, y: float, dx: float, dy: float) -> float:
+def _to_post(body: SimulatedBody, x: float, y: float, dx: float, dy: float) -> float:
     """For a post at (x, y) from the sonar. A ray is a wedge, so none can hide between two."""
     along, radius = x * dx + y * dy, body.geometry.post_cm / 2
     wedge = along * math.radians(body.robot.cone_deg) / (RAYS - 1)
@@ -32,7 +32,9 @@ def _to_post(body: Situated, x: float, y: float, dx: float, dy: float) -> float:
     return math.inf
 
 
-def _first_surface(body: Situated, x: float, y: float, dx: float, dy: float) -> tuple[float, int]:
+def _first_surface(
+    body: SimulatedBody, x: float, y: float, dx: float, dy: float
+) -> tuple[float, int]:
     """(distance, kind of surface) along one ray."""
     if body.rows == 0:
         return ((body.wall_x_cm - x) / dx, FACES_X) if dx > 0 else (math.inf, MUFFLED)
@@ -68,7 +70,7 @@ def _first_surface(body: Situated, x: float, y: float, dx: float, dy: float) -> 
             return max(min(wall_x, wall_y), 0.0), FACES_X if wall_x < wall_y else FACES_Y
 
 
-def _ranges(body: Situated) -> tuple[float, float]:
+def _ranges(body: SimulatedBody) -> tuple[float, float]:
     """The nearest surface in the cone that echoes, and the nearest that is too slanted to."""
     robot, east, north = body.robot, math.cos(body.angle), math.sin(body.angle)
     x, y = body.x + sonar_ahead_cm(body) * east, body.y - sonar_ahead_cm(body) * north
@@ -97,11 +99,11 @@ def _ranges(body: Situated) -> tuple[float, float]:
     return nearest, slanted
 
 
-def true_range(body: Situated) -> float:
+def true_range(body: SimulatedBody) -> float:
     return _ranges(body)[0]
 
 
-def _misreading_odds(body: Situated) -> float:
+def _misreading_odds(body: SimulatedBody) -> float:
     """How many times its usual chance this ping has of going wrong. Over time, that averages 1."""
     usual = body.robot.wild + body.robot.dropout
     if not 0 < usual < body.robot.burst:
@@ -109,21 +111,21 @@ def _misreading_odds(body: Situated) -> float:
     return body.robot.burst / usual if body.misread else (1 - body.robot.burst) / (1 - usual)
 
 
-def echo(body: Situated) -> float:
+def echo(body: SimulatedBody) -> float:
     """One raw reading. It describes where the robot was when the ping left."""
     robot, rng = body.robot, body.rng
     distance, slanted = _ranges(body)
-    luck, spread, jitter = uniform(rng), uniform(rng), normal(rng)
+    chance, spread, jitter = uniform(rng), uniform(rng), normal(rng)
     odds = _misreading_odds(body)
     wild, dropout = odds * robot.wild, odds * robot.dropout
-    body.misread = luck < wild or luck > 1 - dropout
+    body.misread = chance < wild or chance > 1 - dropout
     if distance < CLOSE_CM:
         wild = max(wild, robot.wild_close)
     if distance > SILENT_CM and spread < robot.detour:  # the sound returns by way of other things
         distance = 1.5 * slanted + 20 + 150 * spread
-    if luck < wild:
+    if chance < wild:
         reading = 2 + 198 * spread
-    elif luck > 1 - dropout or distance > SILENT_CM:
+    elif chance > 1 - dropout or distance > SILENT_CM:
         reading = NO_ECHO
     else:
         bent = robot.sonar_scale * distance * (1 + robot.sonar_curve * min(distance, 200.0) / 100)

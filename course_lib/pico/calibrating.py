@@ -24,7 +24,7 @@ from course_lib.pico.turns import taking_turns
 from course_lib.refusals import InputError
 from course_lib.robot.kit import kit_of
 from course_lib.robot.motor_drivers import DECAYS
-from firmware.brain.alone import HOME_CM
+from firmware.brain.self_calibration import HOME_CM
 from firmware.brain.trials import LEG_CM, LOG_LENGTH, STAND, is_spin, is_straight, step_deg
 
 KIND, FORMAT = "sim2real calibration progress", 1

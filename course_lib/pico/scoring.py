@@ -45,17 +45,20 @@ def score(table: QTable | Policy, twin: Twin, episodes: int = 20, seed: int = 0)
     A board keeps no score, so the result's `returns` are NaN.
     """
     episodes, seed, twin = whole("episodes", episodes, 1, 100_000), seed_of(seed), as_twin(twin)
-    table, dynamics = tabulate(table, twin) if callable(table) else as_table(table), twin.dynamics
-    if not dynamics.fits_a_board:
+    table, description = (
+        tabulate(table, twin) if callable(table) else as_table(table),
+        twin.description,
+    )
+    if not description.fits_a_board:
         raise InputError(
             "score needs a Twin that a board could be: no safety=False, oracle, sensor_noise or "
             "functions of your own. Use evaluate for those."
         )
     table = table.using(**vars(settings_in(table, twin)))
     robots = twin.draw(episodes, seed)
-    records = dynamics.calibrations(seed, TESTING, range(episodes)).tolist()
+    records = description.calibrations(seed, TESTING, range(episodes)).tolist()
     calibrations = [Calibration(*record) for record in records]
-    code, found, fittings = code_files(), [], dynamics.fittings
+    code, found, fittings = code_files(), [], description.fittings
     table.kit = kit = fittings.kit
     preset, before = kit.board, kit.wiring
     if before["drivers"]["left"] != fittings.driver:
@@ -73,12 +76,12 @@ def score(table: QTable | Policy, twin: Twin, episodes: int = 20, seed: int = 0)
         for first in range(0, episodes, BATCH):
             steps: list[Step] = []
             for index in range(first, min(first + BATCH, episodes)):
-                event = dynamics.events[index % len(dynamics.events)]
+                event = description.events[index % len(description.events)]
                 fitted = calibrations[index % len(calibrations)]
                 file = table_file(table, code, preset, wiring, fitted)
-                maze = dynamics.map_of(seed, index)
+                maze = description.map_of(seed, index)
                 setting = scene(
-                    robots[index], event, maze, twin.task, seed, index, dynamics.simulator
+                    robots[index], event, maze, twin.task, seed, index, description.simulator
                 )
                 steps += [Put(TABLE, file), Exec(fill(ONE_RUN, scene=json.dumps(setting)))]
             lines = transport.stream(board.port, steps, 60.0 * BATCH)

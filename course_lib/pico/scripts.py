@@ -125,8 +125,7 @@ import robot, store
 from brain.choosing import safe_action
 from brain.controller import ACTIONS, FORWARD, Controller
 table, controller = store.load(), Controller(bytearray(1))
-controller.reading_cm = 7.9
-result(safe_action(controller, FORWARD) != FORWARD)
+result(safe_action(controller.safety, FORWARD, 7.9, 0) != FORWARD)
 for first in range(0, table['states'], 64):
     states = range(first, min(first + 64, table['states']))
     result(''.join(str(ACTIONS.index(robot.choose(table, state))) for state in states))

@@ -30,7 +30,7 @@ def scene(
     """What the rig needs to set up the same episode as `evaluate`. No maze is an open floor."""
     arena: dict[str, Any] = {"rows": 0, "cols": 0, "goal_cell": -1, "walls": "", "wall_cm": 0}
     if maze:
-        config = controller_data(defaults(task), maze)["config"]
+        config = controller_data(defaults(task), maze)["room"]
         arena |= {name: config[name] for name in ("rows", "cols", "goal_cell", "start_heading")}
         arena["start_cell"] = -1 if TASKS[task].rules.random_start else config["start_cell"]
         arena["walls"] = "".join(map(str, maze.walls.ravel()))
@@ -55,24 +55,26 @@ class Simulation:
     def robot_of(self, pushed: Kit) -> Robot:
         """It has the body that was pushed, unless the twin was given a kit."""
         return (
-            pushed.built(self.robot) if self.twin.dynamics.arguments["kit"] is None else self.robot
+            pushed.built(self.robot)
+            if self.twin.description.arguments["kit"] is None
+            else self.robot
         )
 
     def next_run(self, maze: Maze, task: str, kit: Kit) -> tuple[dict[str, Any], Maze, Event]:
         """The twin's own map wins, if it was given one."""
-        dynamics = self.twin.dynamics
-        if dynamics.arguments["maze"] is not None:
-            maze = dynamics.map_of(self.seed, self.runs)
-        event = dynamics.events[self.runs % len(dynamics.events)]
+        description = self.twin.description
+        if description.arguments["maze"] is not None:
+            maze = description.map_of(self.seed, self.runs)
+        event = description.events[self.runs % len(description.events)]
         self.runs += 1
         robot = self.robot_of(kit)
-        setting = scene(robot, event, maze, task, self.seed, self.runs - 1, dynamics.simulator)
+        setting = scene(robot, event, maze, task, self.seed, self.runs - 1, description.simulator)
         return setting, maze, event
 
     def next_trial(self, wall_cm: float, kit: Kit = BURGERBOT) -> dict[str, Any]:
         self.trials += 1
         robot = on_calibration_day(self.robot_of(kit))
-        simulator = self.twin.dynamics.simulator
+        simulator = self.twin.description.simulator
         setting = scene(robot, Event(), None, "goal", self.seed, self.trials, simulator)
         return setting | {"wall_cm": wall_cm}
 

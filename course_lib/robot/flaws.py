@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -110,7 +110,7 @@ def draw_robots(
         for name, (low, high) in about.ranges.items():
             drawn_with = "dead_zone" if name == "friction" else name  # it is 0.6 of that
             share = _uniforms(seed, drawn_with, robots) if high > low else 0.0
-            value = by_floor.get(name) or low + share * (high - low)
+            value: Any = by_floor.get(name) or low + share * (high - low)
             if name == "mismatch":
                 value = value * np.where(_uniforms(seed, "stronger_side", robots) < 0.5, -1, 1)
             scaled = columns[name] + scales.get(flaw, 0.0) * (value - columns[name])

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from course_lib.arguments import Checked, limited
 
+MAX_SIDE = 100  # cells
+CELLS = MAX_SIDE * MAX_SIDE
+
 
 @dataclass(frozen=True)
 class Geometry(Checked):

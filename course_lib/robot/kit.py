@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -30,6 +30,7 @@ READY: dict[str, dict[str, Any]] = {
     "xrp": {"length_cm": 19, "width_cm": 19, "nose_cm": 12, "track_cm": 15.5}
     | {"top_speed_cm_s": 28, "wheel_cm": 6, "encoder_counts": 292.5, "board": "xrp"},
 }
+RECTANGLE = ("length_cm", "width_cm", "nose_cm")
 MEASURED = {
     **dict.fromkeys(("diameter_cm", "length_cm", "width_cm"), (4, 60)),
     "nose_cm": (1, 60),
@@ -155,12 +156,18 @@ class Kit:
         fields["overhang_cm"] = self.front_cm - self.sonar_cm
         return {name: cm for name, cm in fields.items() if cm and cm != getattr(Robot, name)}
 
+    def robot_from(self, values: Iterable[float]) -> Robot:
+        """A drawn robot. What this kit leaves as on `Robot()` stays open for another kit."""
+        named = zip(Robot.__dataclass_fields__, values, strict=True)
+        kept = self.robot_fields
+        return Robot(**{n: v for n, v in named if n in kept or v != getattr(Robot, n)})
+
     def built(self, robot: Robot) -> Robot:
-        """The robot, with the kit's figure for whatever it leaves as on `Robot()`."""
-        fields = self.robot_fields.items()
-        return replace(
-            robot, **{n: cm for n, cm in fields if getattr(robot, n) == getattr(Robot, n)}
-        )
+        """The robot, with the kit's figure for whatever it was not given."""
+        fields = {n: cm for n, cm in self.robot_fields.items() if not robot.was_given(n)}
+        if robot.was_given("diameter_cm") and not robot.was_given("length_cm"):
+            fields = {n: cm for n, cm in fields.items() if n not in RECTANGLE}
+        return replace(robot, **fields)
 
     @property
     def data_sheet(self) -> Calibration:

@@ -8,13 +8,19 @@ from course_lib.arguments import Checked, limited
 from course_lib.refusals import InputError
 
 
+class _FromKit(float):
+    """The BurgerBot's figure, standing in for one that nobody gave. A kit replaces it."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True)
 class Robot(Checked):
     """The hidden truth about one simulated robot. `Robot()` is flawless."""
 
-    diameter_cm: float = limited(11.0, 4, 60)
-    track_cm: float = limited(10.0, 3, 50)
-    top_speed_cm_s: float = limited(35.0, 5, 100)
+    diameter_cm: float = limited(_FromKit(11.0), 4, 60)
+    track_cm: float = limited(_FromKit(10.0), 3, 50)
+    top_speed_cm_s: float = limited(_FromKit(35.0), 5, 100)
     mismatch: float = limited(0.0, -1, 1)  # positive: the right wheel is stronger by this share
     dead_zone: float = limited(0.0, 0, 0.49)
     backlash_cm: float = limited(0.0, 0, 5)
@@ -56,16 +62,21 @@ class Robot(Checked):
     wheel_ratio: float = limited(1.0, 0.8, 1.2)  # of the right one's diameter to the left's
     load_sag: float = limited(0.0, 0, 0.5)  # of the voltage, with both motors stalled
     # Its outline, if that is not a circle with the sonar on the rim. 0 means that it is.
-    length_cm: float = limited(0.0, 0, 60)
-    width_cm: float = limited(0.0, 0, 60)
-    nose_cm: float = limited(0.0, 0, 60)  # from the axle to the front; 0 is half of the length
-    overhang_cm: float = limited(0.0, 0, 60)  # from the sonar to the front
-    wheel_cm: float = limited(4.7, 2, 15)
+    length_cm: float = limited(_FromKit(0.0), 0, 60)
+    width_cm: float = limited(_FromKit(0.0), 0, 60)
+    nose_cm: float = limited(_FromKit(0.0), 0, 60)  # from the axle; 0 is half of the length
+    overhang_cm: float = limited(_FromKit(0.0), 0, 60)  # from the sonar to the front
+    wheel_cm: float = limited(_FromKit(4.7), 2, 15)
 
     def __post_init__(self) -> None:
+        left_open = {name: v for name, v in vars(self).items() if type(v) is _FromKit}
         super().__post_init__()
+        vars(self).update(left_open)
         if bool(self.length_cm) != bool(self.width_cm):
             raise InputError("A rectangular robot needs both length_cm and width_cm.")
+
+    def was_given(self, name: str) -> bool:
+        return type(getattr(self, name)) is not _FromKit
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ def load_mujoco() -> Any:
     return mujoco
 
 
-class MujocoBody(arena.Situated):
+class MujocoBody(arena.SimulatedBody):
     """The firmware's ports are this body's own methods."""
 
     def __init__(self) -> None:

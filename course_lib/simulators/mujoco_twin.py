@@ -12,9 +12,9 @@ from course_lib.calibration.simulated_person import Workshop
 from course_lib.engine import Function, unpack
 from course_lib.refusals import InputError
 from course_lib.simulators.mujoco_body import MujocoBody, load_mujoco
-from course_lib.worlds import episode, twin_episode
+from course_lib.worlds import twin_episode
 from course_lib.worlds.settings import Settings
-from course_lib.worlds.twin import Fittings, Twin, TwinDynamics
+from course_lib.worlds.twin import Fittings, Twin, TwinDescription
 
 
 class _Records:
@@ -33,8 +33,8 @@ class _Records:
         self._records[index] = tuple(vars(thing).values())
 
 
-class MujocoDynamics(TwinDynamics):
-    swaps = ((episode.reset, twin_episode.reset), (episode.step, twin_episode.step))
+class MujocoDescription(TwinDescription):
+    ports = ()  # the body's own methods
     simulator = "mujoco"
     compiles = False
     held_out = True
@@ -49,12 +49,12 @@ class MujocoDynamics(TwinDynamics):
             )
 
     @classmethod
-    def in_workshop(cls, fittings: Fittings, kernel: Function, scenes: tuple, *more: Any) -> None:
+    def in_workshop(cls, fittings: Fittings, kernel: Function, pools: tuple, *more: Any) -> None:
         shop = Workshop(body := MujocoBody())
         fittings.equip(body, shop.controller)
         body.driver, body.decay = fittings.driver, fittings.decay
         *numbers, out = more
-        kernel(shop, unpack(scenes), *numbers, _Records(out) if out.dtype.names else out)
+        kernel(shop, unpack(pools), *numbers, _Records(out) if out.dtype.names else out)
 
     def new_sim(self) -> twin_episode.TwinSim:
         return twin_episode.TwinSim(MujocoBody())
@@ -70,4 +70,4 @@ class MujocoTwin(Twin):
     It shares no motion code with the twin and cannot be trained on, so it is a fair test.
     """
 
-    dynamics_class = MujocoDynamics
+    description_class = MujocoDescription

@@ -116,7 +116,7 @@ def compare(
             "The virtual Pico drove in another room than this twin's. Give the twin that you "
             "gave to pico.simulate, or one with maze=run.truth.maze."
         )
-    has_goal = twin.dynamics.rules.has_goal
+    has_goal = twin.description.rules.has_goal
     pictures: list[Picture] = [show_trails(same_map, "Simulation", 240)]
     if has_goal:
         last = _believed_route(logged[-1], table.maze, "Robot: its last run", 240, table.kit)

@@ -233,7 +233,7 @@ def _show_world(world: World) -> MapPicture:
     assert world.stepper
     sim = world.stepper.sim
     floor = MapPicture(world.stepper.maze).furnish(_has_goal(world.task))
-    robot = floor.robot(world.dynamics.cast(sim)[0])
+    robot = floor.robot(world.description.cast(sim)[0])
     floor.paste(robot, *floor.at(sim.x_cm, sim.y_cm), -math.degrees(sim.angle))
     return floor
 

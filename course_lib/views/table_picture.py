@@ -11,7 +11,7 @@ from course_lib.views.map_picture import MapPicture
 from course_lib.views.palette import FAINT, GREY, INK, ORANGE, PAPER, SKY, mix
 from course_lib.worlds.grid_episode import true_bands
 from firmware.brain.controller import FORWARD, HEADINGS, STOP, TURN_LEFT
-from firmware.brain.odometry import col_step, row_step
+from firmware.brain.dead_reckoning import col_step, row_step
 
 MOST_ROWS = 16
 

@@ -50,7 +50,7 @@ class _Push(NamedTuple):
 
 
 def _is_quick(env: Any) -> bool:
-    return is_stock(env) and not (env.unwrapped.dynamics.slow or env.unwrapped.dynamics.hooks)
+    return is_stock(env) and not (env.unwrapped.description.slow or env.unwrapped.description.hooks)
 
 
 def _describe(table: QTable) -> str:
@@ -82,10 +82,10 @@ class TrainingPanel(Panel):
         self._pushed: _Push | None = None
         self._boards: dict[str | None, str] = {}  # by port, the id of the table last pushed there
         self._watching = self._halted = False  # Train is playing; Stop has cut it short
-        has_cells = "col" in world.dynamics.encoding.parts
+        has_cells = "col" in world.description.encoding.parts
         self._cells = cell_buttons(world.maze, None) if has_cells else None
         near, medium = world.settings.near_cm, world.settings.medium_cm
-        usual, cell = defaults_in("goal", world.dynamics.geometry), world.maze.cell_cm
+        usual, cell = defaults_in("goal", world.description.geometry), world.maze.cell_cm
 
         def threshold(label: str, cm: float, usual_cm: float, cells_below: int) -> Widget:
             low, high = max(usual_cm - cells_below * cell, 1), min(usual_cm + 3 * cell, 399)

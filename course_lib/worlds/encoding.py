@@ -9,22 +9,28 @@ from itertools import product
 from typing import Any
 
 from course_lib.refusals import briefly
-from firmware.brain.controller import ACTIONS, HEADINGS
+from firmware.brain.controller import (
+    ACTION,
+    ACTIONS,
+    BAND,
+    COL,
+    HEADING,
+    HEADINGS,
+    LAST_ACTION,
+    LAST_BAND,
+    ROW,
+)
 
 State = tuple[int | str, ...]
+OFFSET, DRIFT = 2, 3  # the road game's features
 
-# Each kind of state: its parts, slowest first, and the controller's field that holds each part.
+# Each kind of state: its parts, slowest first, and the feature that holds each part.
 STATE_KINDS = {
-    "pose": {"row": "row", "col": "col", "heading": "heading", "band": "band"},
-    "heading": {"heading": "heading", "band": "band"},
-    "band": {"band": "band"},
-    "memory": {
-        "band": "band",
-        "band_before": "last_band",
-        "last": "action",
-        "before_last": "last_action",
-    },
-    "road": {"offset": "row", "drift": "col", "last": "action", "before_last": "last_action"},
+    "pose": {"row": ROW, "col": COL, "heading": HEADING, "band": BAND},
+    "heading": {"heading": HEADING, "band": BAND},
+    "band": {"band": BAND},
+    "memory": {"band": BAND, "band_before": LAST_BAND, "last": ACTION, "before_last": LAST_ACTION},
+    "road": {"offset": OFFSET, "drift": DRIFT, "last": ACTION, "before_last": LAST_ACTION},
 }
 
 

@@ -1,17 +1,15 @@
-"""What every world shares during an episode: its state, rewards and the two calls that run it."""
+"""What every world shares during an episode: its state, its rewards and its verdict."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from course_lib.arguments import number
 from course_lib.engine.rng import Rng, below, uniform
-from course_lib.worlds.maze import MAX_SIDE
+from course_lib.robot.geometry import CELLS
 from course_lib.worlds.tasks import CRASH, SUCCESS, Rules, is_terminal, verdict
 from firmware.brain.controller import Controller
-
-CELLS = MAX_SIDE * MAX_SIDE
+from firmware.brain.state import table_row
 
 
 @dataclass(frozen=True)
@@ -51,23 +49,13 @@ class Sim:
         self.t_ms = 0.0
 
 
-def reset(sim: Sim, scenes: Any, episode: int) -> None:
-    """Start an episode. Each world swaps in its own."""
-    raise NotImplementedError
-
-
-def step(sim: Sim, scenes: Any, entry: int) -> float:
-    """Act on a table entry and return the reward. Each world swaps in its own."""
-    raise NotImplementedError
-
-
 def noisy_band(rng: Rng, band: int, noise: float) -> int:
     return below(rng, 3) if noise > 0 and uniform(rng) < noise else band
 
 
 def conclude(sim: Sim, ending: int, crashed: bool, reached: bool) -> None:
     """Publish the state and the outcome. A world ends each reset and step with this."""
-    sim.state = sim.controller.state
+    sim.state = table_row(sim.controller.state)
     if not 0 <= sim.state < sim.states:
         raise IndexError("The firmware made a state that the table has no row for.")
     sim.outcome = verdict(sim.rules, ending, crashed, reached, sim.cells)

@@ -9,22 +9,30 @@ from typing import Any
 import numpy as np
 
 from course_lib.arguments import function_of, one_of, probability, whole
-from course_lib.engine import Swaps
+from course_lib.engine import Function, unpack
 from course_lib.refusals import InputError
+from course_lib.robot.geometry import Geometry
 from course_lib.robot.kit import Kit
-from course_lib.worlds import episode, transitions
-from course_lib.worlds.dynamics import Dynamics, MazeLike
+from course_lib.worlds import grid_episode, transitions
+from course_lib.worlds.description import Description, Hooks, MazeLike
 from course_lib.worlds.episode import Rewards, noisy_band
-from course_lib.worlds.grid_episode import GridSim, noisy_turn, reset, step, true_bands
+from course_lib.worlds.grid_episode import GridPools, GridSim, noisy_turn, true_bands
 from course_lib.worlds.maze import Maze
 from course_lib.worlds.settings import Settings
 from course_lib.worlds.world import World
 
 
-class GridDynamics(Dynamics):
-    own = (*Dynamics.own, "heading_noise", "pose", "sensor", "turn")
-    shown = (*Dynamics.shown, "heading_noise", "pose")
-    swaps = ((episode.reset, reset), (episode.step, step))
+@lru_cache(maxsize=8)
+def _pools(mazes: tuple[Maze, ...], geometry: Geometry, *thresholds: float) -> GridPools:
+    return GridPools(
+        np.array([maze.walls.ravel() != 0 for maze in mazes]),
+        np.array([true_bands(maze, geometry, *thresholds) for maze in mazes]),
+    )
+
+
+class GridDescription(Description):
+    own = (*Description.own, "heading_noise", "pose", "sensor", "turn")
+    reset, step = staticmethod(grid_episode.reset), staticmethod(grid_episode.step)
 
     def __init__(self, arguments: Mapping[str, Any]) -> None:
         super().__init__(arguments)
@@ -32,18 +40,25 @@ class GridDynamics(Dynamics):
         self.pose = one_of("pose", arguments["pose"], ("true", "reckoned"))
         if sensor := arguments["sensor"]:
             function_of("sensor", sensor, "band", "noise", "rng")
-            self.hooks[noisy_band] = lambda rng: (
+        if turn := arguments["turn"]:
+            function_of("turn", turn, "heading", "side", "noise", "rng")
+
+    @cached_property
+    def hooks(self) -> Hooks:
+        hooks: dict[Function, Any] = {}
+        if sensor := self.arguments["sensor"]:
+            hooks[noisy_band] = lambda rng: (
                 lambda _, band, noise: whole(
                     "The band that your sensor returns", sensor(band, noise, rng), 0, 2
                 )
             )
-        if turn := arguments["turn"]:
-            function_of("turn", turn, "heading", "side", "noise", "rng")
-            self.hooks[noisy_turn] = lambda rng: (
+        if turn := self.arguments["turn"]:
+            hooks[noisy_turn] = lambda rng: (
                 lambda _, heading, side, noise: whole(
                     "The heading that your turn returns", turn(heading, side, noise, rng), 0, 3
                 )
             )
+        return hooks
 
     def new_sim(self) -> GridSim:
         return GridSim()
@@ -52,53 +67,30 @@ class GridDynamics(Dynamics):
         super().configure(sim, settings)
         sim.heading_noise, sim.told_pose = self.heading_noise, self.pose == "true"
 
-    def scenes(self, settings: Settings, seed: int, purpose: int, episodes: range) -> tuple:
+    def pools(self, settings: Settings, seed: int, purpose: int, episodes: range) -> GridPools:
         if settings.turn_deg != 90:
             raise InputError("The grid only turns by 90 degrees. Use a Twin for this turn_deg.")
         mazes = self.maps(seed, purpose, episodes)
-        thresholds = settings.near_cm, settings.medium_cm
-        return (np.array([true_bands(m, self.geometry, *thresholds) for m in mazes]),)
+        return _pools(mazes, self.geometry, settings.near_cm, settings.medium_cm)
 
-    def describe(self) -> dict[str, Any]:
-        return super().describe() | {"heading_noise": self.heading_noise, "pose": self.pose}
+    def training_record(self) -> dict[str, Any]:
+        return super().training_record() | {"heading_noise": self.heading_noise, "pose": self.pose}
 
-    def not_markov(self, settings: Settings) -> str | None:
-        """What this world lacks, for its state alone to settle the chances of what comes next."""
+    @cached_property
+    def model(self) -> transitions.Model:
         needs = {
-            'task="goal" and state="pose"': settings.state == "pose",
+            'task="goal" and state="pose"': self.settings.state == "pose",
             'pose="true"': self.pose == "true",
             "no new_cell reward": self.rewards.new_cell == 0,
             "no sensor or turn function of your own": not self.hooks,
         }
-        return next((need for need, met in needs.items() if not met), None)
-
-    def shortcut(self, settings: Settings) -> tuple[Swaps, tuple] | None:
-        if self.not_markov(settings):
-            return None
-        return transitions.SWAPS, (_moves(self.maze, self.kit, self.rewards, settings),)
-
-    @cached_property
-    def model(self) -> transitions.Model:
-        if need := self.not_markov(self.settings):
+        if unmet := [need for need, met in needs.items() if not met]:
             raise InputError(
-                f"P needs a world with {need}. In this one, the state alone does not settle the "
-                "chances of what comes next."
+                f"P needs a world with {unmet[0]}. In this one, the state alone does not settle "
+                "the chances of what comes next."
             )
-        moves = _moves(self.maze, self.kit, self.rewards, self.settings)
-        return transitions.model_of(
-            moves, self.encoding.size, self.sensor_noise, self.heading_noise
-        )
-
-
-@lru_cache(maxsize=16)
-def _moves(maze: Maze, kit: Kit, rewards: Rewards, settings: Settings) -> np.ndarray:
-    named: dict[str, Any] = vars(settings) | {"max_steps": 2}  # so that one move never runs out
-    exact = GridWorld(maze, kit=kit, rewards=rewards, **named).dynamics
-    moves = np.zeros(maze.walls.size * transitions.MOVES_A_CELL, transitions.MOVE)
-    exact.kernel(transitions.try_every_move, exact.settings, 0, 0, range(1), {}, recording=True)(
-        moves
-    )
-    return moves
+        self.configure(sim := self.new_sim(), self.settings)
+        return transitions.model_of(sim, unpack(self.pools(self.settings, 0, 0, range(1))))
 
 
 class GridWorld(World):
@@ -109,8 +101,8 @@ class GridWorld(World):
     models with your own.
     """
 
-    dynamics_class = GridDynamics
-    dynamics: GridDynamics
+    description_class = GridDescription
+    description: GridDescription
     heading_noise: float
     pose: str
 
@@ -136,4 +128,4 @@ class GridWorld(World):
     @property
     def P(self) -> transitions.Model:
         """`P[state][action]` lists (probability, next state, reward, terminated)."""
-        return self.dynamics.model
+        return self.description.model

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 import unicodedata
+from collections.abc import Collection
 from typing import Any
 
 from course_lib.files import check_version_line
 from course_lib.refusals import InputError
+from course_lib.robot.geometry import MAX_SIDE
 
 FORMAT = 2
-MAX_SIDE = 100
 MARKS = "SG.#~FP"
 LEGEND = "S start, G goal, # box, ~ soft box, F furniture, P post, . free"
-FIELDS = ("cell_cm", "start_heading", "size_cm")
+EXAMPLES = {"cell_cm": "40", "start_heading": "north", "size_cm": "300 x 240"}
+FIELDS = tuple(EXAMPLES)
+COMPASS = "north east south west up down left right n e s w"
 FIELD = re.compile(r"\W*(cell.?cm|start.?heading|size.?cm)\W+(.*?)[\s,;\"']*", re.IGNORECASE)
 Line = tuple[int, list[str]]  # its number, and what lies between a spreadsheet's separators
 
@@ -24,8 +28,7 @@ def _field(number: int, name: str, value: str) -> tuple[str, Any]:
         return name, value
     cm = [float(n.replace(",", ".")) for n in re.findall(r"\d+(?:\.\d+|,\d\b)?", value)]
     if len(cm) != (2 if name == "size_cm" else 1) or re.search(r"[^\d\s.,;x\"']", value.lower()):
-        example = "300 x 240" if name == "size_cm" else "40"
-        raise InputError(f"line {number} of the map should look like `{name} {example}`.")
+        raise InputError(f"line {number} of the map should look like `{name} {EXAMPLES[name]}`.")
     return name, tuple(cm) if name == "size_cm" else cm[0]
 
 
@@ -37,6 +40,33 @@ def _is_title(row: str, width: int) -> bool:
     if len(strange) > 2:
         return not (len(row) == width and set(row) & set(".#~"))
     return len(row) != width and "." not in row
+
+
+def _refuse_mistyped_field(number: int, title: str, given: Collection[str]) -> None:
+    """A line that gives a size or a heading must not be dropped as a title."""
+    words = re.findall(r"[^\W\d_]+", title.lower())
+
+    def has(vocabulary: str) -> bool:
+        return any(difflib.get_close_matches(word, vocabulary.split(), 1, 0.8) for word in words)
+
+    numbers = re.findall(r"\d+(?:[.,]\d+)?", title)
+    is_pair = re.search(
+        r"\d\d\s*(?:cm)?\s*(?:x|by|\N{MULTIPLICATION SIGN})\s*\d\d\d|\d{3}\s*x", title
+    )
+    names_heading = has("heading facing faces direction orientation start dir")
+    if (has(COMPASS) and (names_heading or len(words) == 1)) or (has("heading") and numbers):
+        meant = "start_heading"
+    elif numbers and has("cell cells cellsize cellcm square squares tile tiles scale"):
+        meant = "cell_cm"
+    elif is_pair or (numbers and has("size sizecm width height length dimensions cm mm m")):
+        meant = "size_cm" if len(numbers) > 1 else "cell_cm"
+    else:
+        return
+    if meant not in given:
+        raise InputError(
+            f"line {number} of the map, {title.strip()!r:.60}, looks like a setting but is not "
+            f"one. Write it as `{meant} {EXAMPLES[meant]}`, or delete it if it is only a title."
+        )
 
 
 def _with_blanks_filled(lines: list[Line]) -> list[tuple[int, str]]:
@@ -67,8 +97,8 @@ def _refuse_spaces_as_floor(typed: list[str]) -> None:
         raise InputError("this map seems to use spaces for free cells. Put a dot in each of them.")
 
 
-def parse_map(text: str) -> tuple[tuple[str, ...], dict[str, Any]]:
-    """Its rows, and whichever of FIELDS it states."""
+def parse_map(text: str, given: Collection[str] = ()) -> tuple[tuple[str, ...], dict[str, Any]]:
+    """Its rows, and whichever of FIELDS it states. Others may have been `given` beside it."""
     version = check_version_line("map", text, FORMAT)
     typed = unicodedata.normalize("NFKC", text).splitlines()  # three dots, once autocorrected
     lines: list[Line] = []
@@ -94,6 +124,8 @@ def parse_map(text: str) -> tuple[tuple[str, ...], dict[str, Any]]:
             raise InputError(
                 f"line {number} of the map has {strange[0]!r}. Use {LEGEND}.{or_a_file}"
             )
+    for number, _ in lines[:first]:
+        _refuse_mistyped_field(number, typed[number - 1], {*fields, *given})
     while first and not rows[first - 1]:
         first -= 1
     _refuse_spaces_as_floor([typed[n - 1] for n, cells in lines[first:] if any(cells)])

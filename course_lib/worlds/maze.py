@@ -12,8 +12,8 @@ import numpy as np
 from course_lib import files
 from course_lib.arguments import number, one_of, seed_of, whole
 from course_lib.refusals import InputError
-from course_lib.robot.geometry import Geometry
-from course_lib.worlds.map_text import FIELDS, FORMAT, LEGEND, MARKS, MAX_SIDE, parse_map
+from course_lib.robot.geometry import MAX_SIDE, Geometry
+from course_lib.worlds.map_text import FIELDS, FORMAT, LEGEND, MARKS, parse_map
 from firmware.brain.controller import BOX, FREE, FURNITURE, HEADINGS, POST, SOFT
 
 IS_FREE = str.maketrans(MARKS, "1110000")
@@ -72,9 +72,11 @@ class Maze:
     ) -> None:
         if not isinstance(text, str):
             raise InputError(f"A map is text ({LEGEND}), not {type(text).__name__}.")
-        rows, fields = parse_map(text)
-        for name, value in zip(FIELDS, (cell_cm, start_heading, size_cm), strict=True):
-            if value is not None and fields.setdefault(name, value) is not value:
+        named = zip(FIELDS, (cell_cm, start_heading, size_cm), strict=True)
+        given = {name: value for name, value in named if value is not None}
+        rows, fields = parse_map(text, given)
+        for name, value in given.items():
+            if fields.setdefault(name, value) is not value:
                 raise InputError(f"The map's text gives {name} already. Leave out one of the two.")
         cell_cm = number("cell_cm", fields.get("cell_cm", Geometry.cell_cm), 10, 200)
         vars(self).update(
@@ -128,11 +130,6 @@ class Maze:
         usual = Geometry.cell_cm, "east", _size(None, cols, rows, self.cell_cm)
         given = ((name, getattr(self, name)) for name in FIELDS)
         return {name: value for (name, value), u in zip(given, usual, strict=True) if value != u}
-
-    @property
-    def is_plain(self) -> bool:
-        """Format 1 can hold it."""
-        return not self.arguments and self.walls.max() <= SOFT
 
     @cached_property
     def geometry(self) -> Geometry:

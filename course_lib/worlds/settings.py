@@ -9,14 +9,14 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from course_lib.arguments import number, one_of, whole
+from course_lib.arguments import flag, number, one_of, whole
 from course_lib.refusals import InputError
 from course_lib.robot.geometry import Geometry
 from course_lib.robot.kit import BURGERBOT, Kit
 from course_lib.worlds.encoding import STATE_KINDS, Encoding, encoding_of
 from course_lib.worlds.maze import Maze
 from course_lib.worlds.tasks import TASKS
-from firmware.brain.controller import BANDS, HEADINGS, MAX_KNOTS, MAX_MEDIAN, MAX_WEIGHTS
+from firmware.brain.controller import BANDS, FEATURES, HEADINGS, MAX_KNOTS, MAX_MEDIAN, MAX_WEIGHTS
 
 ENCODING = ("task", "state", "no_echo_band")  # settings that decide what a table's row means
 
@@ -57,7 +57,7 @@ class Settings:
         checked = tidy | {
             "task": task,
             "state": one_of("state", self.state, STATE_KINDS),
-            "no_echo_band": bool(self.no_echo_band),
+            "no_echo_band": flag("no_echo_band", self.no_echo_band),
             "near_cm": number("near_cm", self.near_cm, 1, 399),
             "medium_cm": number("medium_cm", self.medium_cm, 1, 399),
             "hysteresis_cm": number("hysteresis_cm", self.hysteresis_cm, 0, 50),
@@ -111,6 +111,9 @@ class Settings:
         return encoding_of(self.state, self.bands, maze.shape)
 
 
+SETTINGS = tuple(field.name for field in dataclasses.fields(Settings))
+
+
 def _knot(pair: Any) -> tuple[float, float]:
     if len(pair) != 2:
         raise InputError("Each point of sensor_map is a pair: (raw_cm, true_cm).")
@@ -141,24 +144,37 @@ def controller_data(
 
     task, (rows, cols) = TASKS[settings.task], maze.shape
     goal = maze.goal if task.rules.has_goal else None
-    same = ("near_cm", "medium_cm", "hysteresis_cm", "median", "turn_deg", "power", "max_steps")
-    config = {
-        **{name: getattr(settings, name) for name in (*same, "alarm")},
-        **{f"use_{p}": p in settings.primitives for t in TASKS.values() for p in t.primitives},
-        "roam": not task.rules.has_goal,
-        "bands": len(settings.bands),
-        "rows": rows,
-        "cols": cols,
-        "start_cell": maze.start[0] * cols + maze.start[1],
-        "start_heading": HEADINGS.index(maze.start_heading),
-        "goal_cell": goal[0] * cols + goal[1] if goal else -1,
-        "step_cm": task.step_cm or maze.geometry.cell_cm,
-        "time_limit_ms": settings.time_limit_s * 1000,
-        "knots": len(settings.sensor_map),
-        "map_from": padded([raw for raw, _ in settings.sensor_map], MAX_KNOTS),
-        "map_to": padded([true for _, true in settings.sensor_map], MAX_KNOTS),
-        "weights": padded(settings.estimator, MAX_WEIGHTS),
+    features, strides = STATE_KINDS[settings.state], [0] * FEATURES
+    for part, stride in settings.encoding(maze).strides.items():
+        strides[features[part]] = stride
+
+    def copied(*names: str) -> dict[str, Any]:
+        return {name: getattr(settings, name) for name in names}
+
+    return {
+        "config": {
+            **copied("turn_deg", "power", "max_steps"),
+            **{f"use_{p}": p in settings.primitives for t in TASKS.values() for p in t.primitives},
+            "roam": not task.rules.has_goal,
+            "step_cm": task.step_cm or maze.geometry.cell_cm,
+            "time_limit_ms": settings.time_limit_s * 1000,
+        },
+        "room": {
+            "rows": rows,
+            "cols": cols,
+            "start_cell": maze.start[0] * cols + maze.start[1],
+            "start_heading": HEADINGS.index(maze.start_heading),
+            "goal_cell": goal[0] * cols + goal[1] if goal else -1,
+        },
+        "state": {"strides": strides},
+        "bands": {"count": len(settings.bands), **copied("near_cm", "medium_cm", "hysteresis_cm")},
+        "sonar": copied("median"),
+        "sensor_map": {
+            "knots": len(settings.sensor_map),
+            "raw_cm": padded([raw for raw, _ in settings.sensor_map], MAX_KNOTS),
+            "true_cm": padded([true for _, true in settings.sensor_map], MAX_KNOTS),
+        },
+        "anomaly": copied("alarm"),
+        "estimator": {"weights": padded(settings.estimator, MAX_WEIGHTS)},
+        "geometry": dict(vars(kit.geometry_in(maze))),
     }
-    fields = STATE_KINDS[settings.state]
-    strides = {fields[part]: n for part, n in settings.encoding(maze).strides.items()}
-    return {"config": config, "strides": strides, "geometry": dict(vars(kit.geometry_in(maze)))}

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from course_lib.arguments import function_of, number, one_of, seed_of, whole
+from course_lib.arguments import flag, function_of, number, one_of, seed_of, whole
 from course_lib.calibration.result import Calibration, Measurements
 from course_lib.calibration.simulated_person import (
     Workshop,
@@ -20,7 +20,7 @@ from course_lib.calibration.simulated_person import (
 from course_lib.engine import Function, Kernel, from_columns, note_firmware_edits, pack
 from course_lib.engine.rng import TESTING, stream
 from course_lib.physics.arena import FRAME
-from course_lib.physics.body import Chassis
+from course_lib.physics.chassis import Chassis
 from course_lib.physics.sensors import fitted
 from course_lib.refusals import InputError
 from course_lib.robot.flaws import FLOORS, draw_robots, every_flaw
@@ -28,12 +28,11 @@ from course_lib.robot.kit import BURGERBOT, Kit
 from course_lib.robot.motor_drivers import DECAYS, DRIVERS
 from course_lib.robot.parameters import Event, Robot
 from course_lib.robot.wiring import slow_decay_note
-from course_lib.worlds import episode
-from course_lib.worlds.dynamics import POOL, Dynamics, MazeLike
+from course_lib.worlds import twin_episode
+from course_lib.worlds.description import POOL, Description, Hooks, MazeLike
 from course_lib.worlds.episode import Rewards
-from course_lib.worlds.ports import TWIN_PORTS
 from course_lib.worlds.settings import Settings
-from course_lib.worlds.twin_episode import TwinSim, reset, step
+from course_lib.worlds.twin_episode import TWIN_PORTS, TwinPools, TwinSim
 from course_lib.worlds.world import World
 from firmware.brain.controller import configure
 from firmware.brain.sensing import band_of, median_of
@@ -93,15 +92,15 @@ def _kept_if_first(cached: Any, episodes: range) -> Callable[..., np.ndarray]:
     return cached if episodes.start < POOL else cached.__wrapped__
 
 
-class TwinDynamics(Dynamics):
+class TwinDescription(Description):
     own = (
-        *Dynamics.own,
+        *Description.own,
         *("floor", "flaws", "scale", "robots", "events", "calibration"),
         *("safety", "oracle", "band", "smooth"),
         *("driver", "decay", "gyro", "encoders"),
     )
-    shown = (*Dynamics.shown, "floor")
-    swaps = ((episode.reset, reset), (episode.step, step), *TWIN_PORTS)
+    reset, step = staticmethod(twin_episode.reset), staticmethod(twin_episode.step)
+    ports = TWIN_PORTS
     slow = True
     simulator = "twin"  # which body the virtual Pico gives its pins to
 
@@ -118,26 +117,25 @@ class TwinDynamics(Dynamics):
         self._scales = tuple(
             scales.get(name, 1.0) if flaws is None or name in flaws else 0.0 for name in known
         )
-        self._robots = () if robots is None else _several("robots", robots, Robot)
-        if self.kit.robot_fields:
-            self._robots = tuple(map(self.kit.built, self._robots))
-        if self._robots and (self.floor != "laminate" or set(self._scales) != {1.0}):
+        own = () if robots is None else _several("robots", robots, Robot)
+        self.own_robots = tuple(map(self.kit.built, own)) if self.kit.robot_fields else own
+        if self.own_robots and (self.floor != "laminate" or set(self._scales) != {1.0}):
             raise InputError(
                 "floor, flaws and scale shape the robots that a twin draws, so they cannot go "
                 "with robots=. Draw them first: Twin(floor=...).draw(count)."
             )
         events, calibration = arguments["events"], arguments["calibration"]
         self.events = _several("events", Event() if events is None else events, Event)
-        self._calibrations: tuple[Calibration, ...] = ()
         decay = arguments["decay"] and one_of("decay", arguments["decay"], DECAYS)
         wiring = self.kit.wiring
         if isinstance(calibration, str):
+            self._calibrations: tuple[Calibration, ...] = ()
             self._method = one_of("calibration, given as text,", calibration, METHODS)
         else:
             sheet = replace(self.kit.data_sheet, fast_decay=float(decay == "fast"))
             given: Any = sheet if calibration is None else calibration
             self._calibrations = _several("calibration", given, Calibration)
-            if len(self._robots) > 1 < len(self._calibrations) != len(self._robots):
+            if len(self.own_robots) > 1 < len(self._calibrations) != len(self.own_robots):
                 raise InputError("Give one calibration for all the robots, or one for each.")
             measured_in = {DECAYS[bool(each.fast_decay)] for each in self._calibrations}
             if len(measured_in | {decay} - {None}) > 1:
@@ -150,75 +148,87 @@ class TwinDynamics(Dynamics):
         given = (wiring[s] if arguments[s] is None else arguments[s] for s in ("gyro", "encoders"))
         decay = "fast" if slow_decay_note(wiring) else decay or "slow"
         self.fittings = Fittings(driver, decay, *fitted(*given), self.kit)
-        self._safety, self._oracle = bool(arguments["safety"]), bool(arguments["oracle"])
+        self.safety, self.oracle = (flag(name, arguments[name]) for name in ("safety", "oracle"))
         if band := arguments["band"]:
             function_of("band", band, "distance_cm", "near_cm", "medium_cm")
-            self.hooks[band_of] = lambda _: lambda *cm: whole("Your band", band(*cm), 0, 2)
         if smooth := arguments["smooth"]:
             function_of("smooth", smooth, "readings")
-            self.hooks[median_of] = lambda _: (
+
+    @cached_property
+    def hooks(self) -> Hooks:
+        hooks: dict[Function, Any] = {}
+        if band := self.arguments["band"]:
+            hooks[band_of] = lambda _: lambda *cm: whole("Your band", band(*cm), 0, 2)
+        if smooth := self.arguments["smooth"]:
+            hooks[median_of] = lambda _: (
                 lambda echoes, count: number(
                     "Your filter's result", smooth(echoes[:count][::-1]), 0, 1000
                 )
             )
+        return hooks
 
     @property
     def fits_a_board(self) -> bool:
         """False if this twin uses something that only a simulation can do."""
-        return self._safety and not (self._oracle or self.sensor_noise or self.hooks)
+        return self.safety and not (self.oracle or self.sensor_noise or self.hooks)
 
     @cached_property
-    def _own_robots(self) -> np.ndarray:
-        return pack(self._robots)
+    def _packed_robots(self) -> np.ndarray:
+        return pack(self.own_robots)
 
     def robots(self, seed: int, purpose: int, episodes: range) -> np.ndarray:
-        if self._robots:
-            return self._own_robots
+        if self.own_robots:
+            return self._packed_robots
         draw = _kept_if_first(_drawn, episodes)
         return draw(stream(seed, purpose), episodes, self.floor, self._scales, self.kit)
 
     def calibrations(self, seed: int, purpose: int, episodes: range) -> np.ndarray:
         if self._calibrations:
             return pack(self._calibrations)
-        robots, first = self.robots(seed, purpose, episodes), 0 if self._robots else episodes.start
-        luck = stream(seed, purpose) + 2
-        measure = _measured if self._robots else _kept_if_first(_measured, episodes)
-        return measure(self.in_workshop, self.fittings, self._method, robots.tobytes(), luck, first)
+        robots, first = (
+            self.robots(seed, purpose, episodes),
+            0 if self.own_robots else episodes.start,
+        )
+        errors = stream(seed, purpose) + 2
+        measure = _measured if self.own_robots else _kept_if_first(_measured, episodes)
+        return measure(
+            self.in_workshop, self.fittings, self._method, robots.tobytes(), errors, first
+        )
 
     @classmethod
-    def in_workshop(cls, fittings: Fittings, kernel: Function, scenes: tuple, *more: Any) -> None:
+    def in_workshop(cls, fittings: Fittings, kernel: Function, pools: tuple, *more: Any) -> None:
         shop = Workshop(Chassis())
         fittings.equip(shop.body, shop.controller)
-        Kernel(kernel, TWIN_PORTS, pack([shop]), scenes, slow=True)(*more)
+        Kernel(kernel, TWIN_PORTS, pack([shop]), pools, slow=True)(*more)
 
     def new_sim(self) -> TwinSim:
         return TwinSim(Chassis())
 
     def configure(self, sim: TwinSim, settings: Settings) -> None:
         super().configure(sim, settings)
-        sim.controller.safety, sim.oracle = self._safety, self._oracle
+        sim.controller.safety.on, sim.oracle = self.safety, self.oracle
         self.fittings.equip(sim.body, sim.controller)
 
-    def scenes(self, settings: Settings, seed: int, purpose: int, episodes: range) -> tuple:
+    def pools(self, settings: Settings, seed: int, purpose: int, episodes: range) -> TwinPools:
         if episodes.start == 0:
             note_firmware_edits()
-        return (
+        return TwinPools(
             np.array([maze.walls.ravel() for maze in self.maps(seed, purpose, episodes)]),
             self.robots(seed, purpose, episodes),
             self.calibrations(seed, purpose, episodes),
             pack(self.events),
         )
 
-    def describe(self) -> dict[str, Any]:
-        varied = len(set(self._robots)) > 1 if self._robots else any(self._scales)
-        return super().describe() | {"floor": self.floor, "randomized": varied}
+    def training_record(self) -> dict[str, Any]:
+        varied = len(set(self.own_robots)) > 1 if self.own_robots else any(self._scales)
+        return super().training_record() | {"floor": self.floor, "randomized": varied}
 
     def cast(self, sim: Any) -> tuple[Robot, Event]:
         robot, event = (
             part.tolist() if isinstance(part, np.void) else vars(part).values()
             for part in (sim.body.robot, sim.body.event)
         )
-        return Robot(*robot), Event(*event)
+        return self.kit.robot_from(robot), Event(*event)
 
     def trail(self, sim: Any) -> np.ndarray:
         return np.asarray(sim.body.trail[: sim.body.frames * len(FRAME)])
@@ -236,8 +246,8 @@ class Twin(World):
     plug in your own code.
     """
 
-    dynamics_class = TwinDynamics
-    dynamics: TwinDynamics
+    description_class = TwinDescription
+    description: TwinDescription
     floor: str
 
     def __init__(
@@ -277,20 +287,21 @@ class Twin(World):
     def draw(self, count: int = 1, seed: int = 0) -> list[Robot]:
         """The robots that `evaluate` meets in its first `count` episodes with this seed."""
         episodes = range(whole("count", count, 1, 1_000_000))
-        robots = self.dynamics.robots(seed_of(seed), TESTING, episodes).tolist()
-        return [Robot(*robots[index % len(robots)]) for index in episodes]
+        drawn = self.description.robots(seed_of(seed), TESTING, episodes).tolist()
+        robots = self.description.own_robots or [*map(self.kit.robot_from, drawn)]
+        return [robots[index % len(robots)] for index in episodes]
 
     def calibrate(self, seed: int = 0) -> Calibration:
         """What `pico.calibrate` would find for this twin's first robot."""
-        robot, fittings = pack(self.draw(1, seed)).tobytes(), self.dynamics.fittings
-        luck = stream(seed, TESTING) + 2
-        (record,) = _measured(self.dynamics.in_workshop, fittings, "measured", robot, luck, 0)
+        robot, fittings = pack(self.draw(1, seed)).tobytes(), self.description.fittings
+        errors = stream(seed, TESTING) + 2
+        (record,) = _measured(self.description.in_workshop, fittings, "measured", robot, errors, 0)
         return Calibration(*record.tolist())
 
     def measure(self, seed: int = 0) -> Measurements:
         """One pass of trials on this twin's first robot, measured as a person would."""
-        fittings = self.dynamics.fittings._replace(gyro=None, encoders=None)
-        run, luck = partial(self.dynamics.in_workshop, fittings), stream(seed, TESTING) + 2
-        rows = as_measurements(measure_robots(run, pack(self.draw(1, seed)), luck))
+        fittings = self.description.fittings._replace(gyro=None, encoders=None)
+        run, errors = partial(self.description.in_workshop, fittings), stream(seed, TESTING) + 2
+        rows = as_measurements(measure_robots(run, pack(self.draw(1, seed)), errors))
         rows.fast_decay, rows.as_simulated = fittings.decay == "fast", tuple(rows)
         return rows

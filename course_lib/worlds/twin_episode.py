@@ -2,20 +2,40 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from course_lib.engine import Swaps
 from course_lib.engine.rng import reseed
-from course_lib.physics.arena import Situated, speed_share, start_run
+from course_lib.physics import arena, chassis, sensors, sonar
+from course_lib.physics.arena import SimulatedBody, speed_share, start_run
 from course_lib.worlds.episode import Sim, conclude, noisy_band, reward_for
+from firmware.brain import body as ports
 from firmware.brain.control_loop import act, begin
-from firmware.brain.controller import FORWARD
-from firmware.brain.encoding import encode_state
+from firmware.brain.controller import ACTION, BAND, FORWARD
 
+TWIN_PORTS: Swaps = (
+    (ports.drive, chassis.command),
+    (ports.wait, chassis.advance),
+    (ports.now, arena.clock),
+    (ports.ping, sonar.echo),
+    (ports.turn_rate, sensors.gyro_rate),
+    (ports.wheel_count, sensors.encoder_count),
+    (arena.come_to_rest, chassis.rest),
+)
 SLOWEST = 0.05  # that an oracle reports. A robot told a speed of 0 would time an endless move.
 
 
+class TwinPools(NamedTuple):
+    walls: np.ndarray  # by map and cell
+    robots: np.ndarray
+    calibrations: np.ndarray
+    events: np.ndarray
+
+
 class TwinSim(Sim):
-    def __init__(self, body: Situated) -> None:
+    def __init__(self, body: SimulatedBody) -> None:
         super().__init__()
         self.body = body
         self.oracle = False
@@ -25,38 +45,39 @@ def _observe(sim: TwinSim) -> None:
     body, controller = sim.body, sim.controller
     sim.x_cm, sim.y_cm, sim.angle, sim.t_ms = body.x, body.y, body.angle, body.t_ms
     sim.cells = body.cells
-    controller.band = noisy_band(sim.rng, controller.band, sim.sensor_noise)
-    controller.state = encode_state(controller)
+    features = controller.state.features
+    features[BAND] = noisy_band(sim.rng, features[BAND], sim.sensor_noise)
     conclude(sim, controller.ending, body.crashed, body.reached)
 
 
-def reset(sim: Any, scenes: Any, number: int) -> None:
-    body, controller, config = sim.body, sim.controller, sim.controller.config
-    mazes, robots, calibrations, events = scenes
+def reset(sim: Any, pools: TwinPools, number: int) -> None:
+    body, controller, room = sim.body, sim.controller, sim.controller.room
+    mazes, robots, calibrations, events = pools
     body.robot = robots[number % len(robots)]
     body.event = events[number % len(events)]
     controller.calibration = calibrations[number % len(calibrations)]
-    body.rows, body.cols, body.goal_cell = config.rows, config.cols, config.goal_cell
+    body.rows, body.cols, body.goal_cell = room.rows, room.cols, room.goal_cell
     body.geometry, body.recording = controller.geometry, sim.recording
     walls = mazes[number % len(mazes)]
     for cell in range(len(walls)):
         body.walls[cell] = walls[cell]
-        controller.walls[cell] = 0 if config.roam else walls[cell]
+        room.walls[cell] = 0 if controller.config.roam else walls[cell]
     reseed(sim.rng, sim.seed, number)
-    start_cell = -1 if sim.rules.random_start else config.start_cell
-    start_run(body, sim.seed, number, start_cell, config.start_heading)
+    start_cell = -1 if sim.rules.random_start else room.start_cell
+    start_run(body, sim.seed, number, start_cell, room.start_heading)
     begin(body, controller)
     _observe(sim)
 
 
-def step(sim: Any, scenes: Any, entry: int) -> float:
+def step(sim: Any, pools: TwinPools, entry: int) -> float:
     cells = sim.body.cells
     if sim.oracle:
         told = max(speed_share(sim.body), SLOWEST)
-        sim.controller.speed = told
+        sim.controller.estimator.speed = told
         act(sim.body, sim.controller, entry)
-        sim.controller.speed = told  # a forward move has replaced it with the estimator's guess
+        sim.controller.estimator.speed = told  # a forward move has replaced it with a guess
     else:
         act(sim.body, sim.controller, entry)
     _observe(sim)
-    return reward_for(sim, sim.controller.action == FORWARD, sim.body.cells - cells)
+    action = sim.controller.state.features[ACTION]
+    return reward_for(sim, action == FORWARD, sim.body.cells - cells)

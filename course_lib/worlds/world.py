@@ -1,30 +1,47 @@
-"""The base of every world: a Gymnasium environment around the kernels that `train` compiles."""
+"""The base of every world: a Gymnasium environment around a description of its episodes."""
 
 from __future__ import annotations
 
 import copy
-import dataclasses
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
 
 from course_lib.arguments import one_of, unknown_argument
 from course_lib.display import LiveOutput, in_notebook, picture_of
 from course_lib.engine.rng import TESTING
 from course_lib.refusals import InputError, briefly
 from course_lib.robot.kit import Kit
-from course_lib.worlds.dynamics import Dynamics
-from course_lib.worlds.encoding import State
+from course_lib.worlds.description import Description
+from course_lib.worlds.encoding import STATE_KINDS, State
 from course_lib.worlds.episode import Rewards
 from course_lib.worlds.maze import Maze
-from course_lib.worlds.settings import Settings
-from course_lib.worlds.stepper import Stepper
-from course_lib.worlds.tasks import OUTCOMES
+from course_lib.worlds.settings import SETTINGS, Settings
+from course_lib.worlds.stepper import Series, Stepper
+from course_lib.worlds.tasks import OUTCOMES, SUCCESS
+from firmware.brain.choosing import UNVISITED, greedy
 from firmware.brain.controller import ACTIONS
 
-SETTINGS = tuple(field.name for field in dataclasses.fields(Settings))
+
+class TableAction(int):
+    """An action's number, which knows the table entry that it came from. The safety rules ask."""
+
+    entry: int
+
+
+def _from_entry(entry: int) -> TableAction:
+    action = TableAction(greedy(entry))
+    action.entry = entry
+    return action
+
+
+ENTRIES = [_from_entry(entry) for entry in range(2 * UNVISITED)]
 
 
 def action_number(action: Any, name: str = "An action") -> int:
@@ -41,9 +58,10 @@ class World(gymnasium.Env[Any, Any]):
         "render_modes": ["human", "rgb_array", "ansi"],
         "render_fps": 4,
     }
-    dynamics_class: ClassVar[type[Dynamics]]
-    dynamics: Dynamics
+    description_class: ClassVar[type[Description]]
+    description: Description
     stepper: Stepper | None = None
+    _starting: tuple[Series, int] | None = None
     maze: Maze
     kit: Kit
     task: str
@@ -55,45 +73,70 @@ class World(gymnasium.Env[Any, Any]):
         modes = self.metadata["render_modes"]
         self.render_mode = render_mode and one_of("render_mode", render_mode, modes)
         self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))
-        self._adopt(self._dynamics_of(arguments))
+        description = self._described(arguments)
+        if type(self) is not self._described_class:
+            self._refuse_shadows(description)
+        self._adopt(description)
 
-    def _dynamics_of(self, arguments: dict[str, Any]) -> Dynamics:
-        known = (*self.dynamics_class.own, *SETTINGS)
+    @property
+    def _described_class(self) -> type[World]:
+        """The class that names the description. Any subclass of that is a learner's."""
+        return next(kind for kind in type(self).__mro__ if "description_class" in vars(kind))
+
+    @property
+    def is_as_described(self) -> bool:
+        """False if a `reset` or `step` of a learner's has a say in its episodes."""
+        ours = self._described_class
+        methods = (getattr(method, "__func__", None) for method in (self.reset, self.step))
+        return tuple(methods) == (ours.reset, ours.step)
+
+    def _is_argument(self, name: str, value: Any) -> bool:
+        """Environments commonly keep a `state` of their own, so a subclass may."""
+        if name == "state" and type(self) is not self._described_class:
+            return isinstance(value, str) and value in STATE_KINDS
+        return name in self.description_class.own or name in SETTINGS or name == "settings"
+
+    def _refuse_shadows(self, description: Description) -> None:
+        """A subclass's attribute with an argument's name would read as if it applied."""
+        for name in (*description.own, *SETTINGS):
+            value = vars(self).get(name, getattr(type(self), name, None))
+            is_data = value is not None and not (callable(value) or isinstance(value, property))
+            if is_data and self._is_argument(name, value):
+                if value not in (description.value_of(name), description.arguments.get(name)):
+                    raise InputError(
+                        f"{name} is an argument of the world, and setting it there has no effect. "
+                        f"Write super().__init__({name}=...), or give your attribute another name."
+                    )
+                vars(self).pop(name, None)
+
+    def _described(self, arguments: dict[str, Any]) -> Description:
+        known = (*self.description_class.own, *SETTINGS)
         for name in arguments:
             if name not in known:
                 raise InputError(unknown_argument(type(self).__name__, name, dict.fromkeys(known)))
-        return self.dynamics_class(arguments)
+        return self.description_class(arguments)
 
-    def _adopt(self, dynamics: Dynamics) -> None:
-        fields = vars(self)
-        if "dynamics" not in fields or self.dynamics.encoding.parts != dynamics.encoding.parts:
-            fields["observation_space"] = gymnasium.spaces.Discrete(dynamics.encoding.size)
-            fields.pop("states", None)
-        fields.update({name: getattr(dynamics, name) for name in dynamics.shown}, dynamics=dynamics)
+    def _adopt(self, description: Description) -> None:
+        old = vars(self).get("description")
+        if not old or old.encoding.parts != description.encoding.parts:
+            self.observation_space = gymnasium.spaces.Discrete(description.encoding.size)
+            vars(self).pop("states", None)
+        self.description = description
         if self.stepper:
-            self.stepper.switch_to(dynamics)
+            self.stepper.switch_to(description)
 
-    def _change(self, changes: dict[str, Any]) -> None:
-        self._adopt(self._dynamics_of(self.dynamics.arguments | changes))
-        vars(self).update(
-            {n: v for n, v in changes.items() if n in vars(self) and self._aliases(n)}
-        )
-
-    def _aliases(self, name: str) -> bool:
-        """A subclass may use a name such as `state` or `events` for something of its own."""
-        ours = type(self).__module__.startswith("course_lib.")
-        return ours and name in (*self.dynamics.own, *SETTINGS) and name not in self.dynamics.shown
+    def __getattr__(self, name: str) -> Any:
+        if "description" in vars(self) and self._is_argument(name, "pose"):
+            return self.description.value_of(name)
+        return super().__getattribute__(name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if "dynamics" not in vars(self) or not (name in self.dynamics.shown or self._aliases(name)):
-            super().__setattr__(name, value)
-        elif name == "settings":
-            if not isinstance(value, Settings):
-                raise InputError("settings must be another world's or a table's `.settings`.")
-            self._change(vars(value))
-        else:
-            self._change({name: value})
-            vars(self).setdefault(name, value)
+        if "description" not in vars(self) or not self._is_argument(name, value):
+            return super().__setattr__(name, value)
+        if name == "settings" and not isinstance(value, Settings):
+            raise InputError("settings must be another world's or a table's `.settings`.")
+        changes = vars(value) if name == "settings" else {name: value}
+        return self._adopt(self._described(self.description.arguments | changes))
 
     def but(self, **changes: Any) -> Self:
         """The same world with some arguments changed, and no episode running."""
@@ -102,40 +145,67 @@ class World(gymnasium.Env[Any, Any]):
             vars(other).pop(name, None)
         other.action_space = gymnasium.spaces.Discrete(len(ACTIONS))
         other.render_mode = changes.pop("render_mode", self.render_mode)
-        World._change(other, changes)
+        if changes:
+            World._adopt(other, self._described(self.description.arguments | changes))
         return other
 
     @cached_property
     def states(self) -> list[State]:
         """The meaning of each observation: `world.states[observation]`."""
-        return list(self.dynamics.encoding.states)
+        return list(self.description.encoding.states)
+
+    @contextmanager
+    def starting(self, series: Series, number: int) -> Iterator[None]:
+        """In this block, `reset` starts that episode of a training or a test."""
+        self._starting = series, number
+        try:
+            yield
+        finally:
+            self._starting = None
+
+    def _with_options(self, options: dict[str, Any]) -> Description:
+        if not self.is_as_described:  # the others may be for a learner's own `reset`
+            options = {n: v for n, v in options.items() if self._is_argument(n, v)}
+        description = self._described(self.description.arguments | options)
+        if description.encoding.parts != self.description.encoding.parts:
+            raise InputError("These options change the world's states. Use world.but(...).")
+        return description
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
-        """Start an episode. With a seed, it is the first episode of `evaluate` with that seed."""
+        """Start an episode. With a seed, it is the first episode of `evaluate` with that seed.
+
+        `options` change the world's arguments for this one episode: `{"sensor_noise": 0.3}`.
+        """
         super().reset(seed=seed)
-        if not (self.stepper and self.stepper.scripted):
+        description = self._with_options(options) if options else self.description
+        if self._starting:
+            series, number = self._starting
+        else:
             seed = int(self.np_random.integers(2**62)) if seed is None else seed
-            self.stepper = Stepper(self.dynamics, self.settings, seed, TESTING)
-        self.stepper.reset()
-        return self.stepper.sim.state, self._observed(self.stepper)
+            rng = np.random.default_rng([seed, TESTING])
+            series, number = Series(description.settings, seed, TESTING, rng), 0
+        stepper = self.stepper
+        if not (stepper and stepper.series is series and stepper.description is description):
+            self.stepper = stepper = Stepper(description, series)
+        stepper.reset(number)
+        return stepper.sim.state, self._observed(stepper)
 
     def step(self, action: int | str) -> tuple[int, float, bool, bool, dict[str, Any]]:
         """Take an action, given as its number or its name."""
         if not (self.stepper and self.stepper.running):
-            raise briefly(
-                gymnasium.error.ResetNeeded("No episode is running. Call world.reset() first.")
-            )
-        reward, sim = self.stepper.step(action_number(action)), self.stepper.sim
+            raise briefly(ResetNeeded("No episode is running. Call world.reset() first."))
+        entry = action.entry if type(action) is TableAction else action_number(action)
+        reward, sim = self.stepper.step(entry), self.stepper.sim
         truncated = bool(sim.outcome) and not sim.terminal
         return sim.state, reward, sim.terminal, truncated, self._observed(self.stepper)
 
     def _observed(self, stepper: Stepper) -> dict[str, Any]:
         if self.render_mode == "human":
             self.render()
-        states = stepper.settings.encoding(self.maze).states
-        return {"state": states[stepper.sim.state], "outcome": OUTCOMES[stepper.sim.outcome]}
+        state, outcome = stepper.states[stepper.sim.state], stepper.sim.outcome
+        return {"state": state, "outcome": OUTCOMES[outcome], "is_success": outcome == SUCCESS}
 
     @cached_property
     def _screen(self) -> LiveOutput:
@@ -154,9 +224,7 @@ class World(gymnasium.Env[Any, Any]):
         if self.render_mode is None:
             raise InputError('To draw a world, make it with render_mode="rgb_array".')
         if not self.stepper:
-            raise briefly(
-                gymnasium.error.ResetNeeded("There is nothing to draw. Call world.reset() first.")
-            )
+            raise briefly(ResetNeeded("There is nothing to draw. Call world.reset() first."))
         if self.render_mode == "rgb_array":
             return picture_of(self).pixels()
         if self.render_mode == "ansi":
@@ -171,7 +239,7 @@ class World(gymnasium.Env[Any, Any]):
         plain = (str, int, float, dict, tuple)
         shown = [
             f"{name}={value!r:.60}"
-            for name, value in self.dynamics.arguments.items()
+            for name, value in self.description.arguments.items()
             if isinstance(value, plain) and value
         ]
         return f"{type(self).__name__}({', '.join(shown)})"

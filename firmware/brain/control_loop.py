@@ -3,26 +3,32 @@
 from math import degrees, radians
 
 from .body import Body, now
-from .choosing import safe_action
+from .choosing import gives_up, safe_action
 from .controller import (
     ARRIVED,
+    BAND,
+    FAR,
     FORWARD,
+    LAST_BAND,
     OUT_OF_STEPS,
     OUT_OF_TIME,
     STOP,
     TURN_LEFT,
+    UNKNOWN_STATE,
     Controller,
+    end_run,
     reset_controller,
 )
+from .dead_reckoning import at_goal, range_on_map, reckon
 from .duty import cm_per_ms, starting_power
-from .encoding import encode_state, remember
 from .glance import glance
 from .identification import identify_speed
 from .kalman import AHEAD, ANGLE, LEFT, SPEED, initialize, predict_forward, predict_turn, update
-from .motion import SETTLE_MS, brake, counts_distance, look, roll, spin, start_sensors
-from .odometer import travelled_cm
-from .odometry import range_on_map, reckon
-from .sensing import is_confirmed, next_band
+from .motion import SETTLE_MS, brake, counts_distance, roll, spin, start_sensors
+from .odometry import travelled_cm
+from .sensing import first_band, is_confirmed, next_band
+from .state import remember, start_state
+from .watching import clearance_cm, read_range
 
 AIM_CM = 35.0  # an arc heads for the middle of the lane this far ahead
 RAMP_CM = 0.8  # driven at each of the two lower powers of a ramp
@@ -34,21 +40,23 @@ COUNTED_SPEED_SD = 0.004
 
 def begin(body: Body, controller: Controller) -> None:
     reset_controller(controller)
+    start_state(controller.state, controller.room, FAR)
     start_sensors(body, controller)
     speed_sd = FREE_SPEED_SD if controller.sensors.gyro else SPEED_SD
     initialize(controller.kalman, COUNTED_SPEED_SD if controller.sensors.encoders else speed_sd)
     sense(body, controller)
-    controller.band = controller.last_band = next_band(controller)
-    controller.state = encode_state(controller)
+    features = controller.state.features
+    features[BAND] = features[LAST_BAND] = first_band(controller.bands, controller.sonar.reading_cm)
 
 
 def sense(body: Body, controller: Controller) -> None:
-    look(body, controller)
+    read_range(body, controller)
     if controller.config.use_wall:
         for _ in range(SECOND_LOOKS):  # a burst of misreadings can outvote the median
-            if not is_confirmed(controller):
-                look(body, controller)
-        update(controller.kalman, range_on_map(controller), controller.reading_cm)
+            if not is_confirmed(controller.sonar):
+                read_range(body, controller)
+        on_map_cm = range_on_map(controller.state, controller.room, controller.geometry)
+        update(controller.kalman, on_map_cm, controller.sonar.reading_cm)
 
 
 def next_cell(body: Body, controller: Controller) -> None:
@@ -61,11 +69,12 @@ def next_cell(body: Body, controller: Controller) -> None:
         aim = -(error[LEFT] + cm * error[ANGLE] / 2) / (AIM_CM + cm / 2)
         bend = min(max(aim - error[ANGLE], -0.3), 0.3)
     steer = bend * controller.calibration.track_cm / cm / 2
-    before_cm, start_cm = controller.reading_cm, travelled_cm(controller)
+    before_cm, start_cm = controller.sonar.reading_cm, travelled_cm(controller.odometer)
     driven, motor_cm = 0.0, cm
     if counts_distance(controller):  # they count the stop too, so it must begin early
         last_power = config.power / 3 if config.use_ramp else config.power
-        motor_cm -= 1000 * cm_per_ms(controller, last_power) * controller.feedback.coast_s
+        speed = cm_per_ms(controller.calibration, controller.estimator.speed, last_power)
+        motor_cm -= 1000 * speed * controller.feedback.coast_s
     for part in range(5):  # a ramp is a third and two thirds of the power at each end
         if part == 2:
             middle = motor_cm - 4 * RAMP_CM if config.use_ramp else motor_cm
@@ -78,15 +87,16 @@ def next_cell(body: Body, controller: Controller) -> None:
     brake(body, controller, SETTLE_MS)
     bend *= driven / cm
     if counts_distance(controller):
-        driven = travelled_cm(controller) - start_cm
+        driven = travelled_cm(controller.odometer) - start_cm
     counted = driven > cm / 2
     if counted:
-        reckon(controller, FORWARD)
+        reckon(controller.state, controller.room, FORWARD)
     counted_cm = geometry.cell_cm if counted else 0.0
     predict_forward(controller.kalman, driven, bend, counted_cm, controller.sensors.gyro)
     sense(body, controller)
     if counted:
-        identify_speed(controller, before_cm, driven / controller.speed)
+        seen_cm = before_cm - controller.sonar.reading_cm
+        identify_speed(controller.estimator, seen_cm, driven / controller.estimator.speed)
 
 
 def roam_on(body: Body, controller: Controller) -> None:
@@ -96,7 +106,7 @@ def roam_on(body: Body, controller: Controller) -> None:
     roll(body, controller, controller.config.power, 0.0, controller.config.step_cm, 0.0)
     if controller.halted or controller.ending:
         brake(body, controller, SETTLE_MS)
-        look(body, controller)
+        read_range(body, controller)
 
 
 def turn(body: Body, controller: Controller, action: int) -> None:
@@ -107,21 +117,23 @@ def turn(body: Body, controller: Controller, action: int) -> None:
         if not controller.sensors.gyro:
             angle /= 1 + controller.kalman.x[SPEED]
     spin(body, controller, side * degrees(angle), SETTLE_MS)
-    reckon(controller, action)
+    reckon(controller.state, controller.room, action)
     predict_turn(controller.kalman, side, angle, wanted, controller.sensors.gyro)
     sense(body, controller)
 
 
 def act(body: Body, controller: Controller, entry: int) -> None:
     """Carry out the table's entry for the current state, and find the next state."""
-    config = controller.config
-    action = safe_action(controller, entry)
+    config, state, sonar = controller.config, controller.state, controller.sonar
+    action = safe_action(controller.safety, entry, clearance_cm(controller), sonar.unanswered)
+    if gives_up(controller.safety):
+        end_run(controller, UNKNOWN_STATE)
     controller.halted = False
     controller.drive_ms = 0.0
     if action == STOP:
         if controller.rolling:
             brake(body, controller, SETTLE_MS)
-        look(body, controller)
+        read_range(body, controller)
     elif action != FORWARD:
         turn(body, controller, action)
     elif config.roam:
@@ -129,13 +141,13 @@ def act(body: Body, controller: Controller, entry: int) -> None:
     else:
         next_cell(body, controller)
     controller.steps += 1
-    remember(controller, action, next_band(controller))
+    remember(state, action, next_band(controller.bands, sonar.reading_cm, state.features[BAND]))
     if not controller.ending:
-        if not config.roam and controller.row * config.cols + controller.col == config.goal_cell:
-            controller.ending = ARRIVED
+        if not config.roam and at_goal(state, controller.room):
+            end_run(controller, ARRIVED)
         elif controller.steps >= config.max_steps:
-            controller.ending = OUT_OF_STEPS
+            end_run(controller, OUT_OF_STEPS)
         elif now(body) >= config.time_limit_ms:
-            controller.ending = OUT_OF_TIME
+            end_run(controller, OUT_OF_TIME)
     if controller.ending and controller.rolling:
         brake(body, controller, SETTLE_MS)

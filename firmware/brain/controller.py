@@ -1,4 +1,4 @@
-"""What the robot is told before a run, and what it remembers during one."""
+"""What the robot is told before a run, and what it remembers during one, part by part."""
 
 FORWARD, TURN_LEFT, TURN_RIGHT, STOP = 0, 1, 2, 3
 ACTIONS = ("forward", "turn_left", "turn_right", "stop")
@@ -7,6 +7,10 @@ HEADINGS = ("north", "east", "south", "west")
 NEAR, MEDIUM, FAR, SILENT = 0, 1, 2, 3
 BANDS = ("near", "medium", "far", "no_echo")
 FREE, BOX, SOFT, FURNITURE, POST = 0, 1, 2, 3, 4  # what a cell holds
+
+# A state is a vector of features. Every task has the first two, and a game names its own others.
+ACTION, LAST_ACTION, ROW, COL, HEADING, BAND, LAST_BAND = 0, 1, 2, 3, 4, 5, 6
+FEATURES = 7
 
 RUNNING, ARRIVED, OUT_OF_STEPS, OUT_OF_TIME, UNKNOWN_STATE = 0, 1, 2, 3, 4
 SONAR_DEAD, SONAR_STUCK, SURPRISED, BUTTON, STALLED, GYRO_LOST = 5, 6, 7, 8, 9, 10
@@ -32,20 +36,10 @@ MAX_MEDIAN = 7
 
 
 class Config:
-    """The table's settings and map. A push fills these in from `q_table.json`."""
+    """How the table's actions are carried out, and when a run is over."""
 
     def __init__(self) -> None:
         self.roam = False
-        self.bands = 3
-        self.rows = 1
-        self.cols = 1
-        self.start_cell = 0
-        self.start_heading = EAST
-        self.goal_cell = 0
-        self.near_cm = 0.0
-        self.medium_cm = 0.0
-        self.hysteresis_cm = 0.0
-        self.median = 1
         self.step_cm = 0.0
         self.turn_deg = 90.0
         self.power = 0.6
@@ -56,24 +50,81 @@ class Config:
         self.use_arc = False
         self.use_ramp = False
         self.use_glance = False
-        self.alarm = 0.0
-        self.knots = 0
-        self.map_from = [0.0] * MAX_KNOTS
-        self.map_to = [0.0] * MAX_KNOTS
-        self.weights = [0.0] * MAX_WEIGHTS
 
 
-class Strides:
-    """How many table rows one unit of each feature is worth; 0 leaves it out of the state."""
+class Room:
+    """The map. Cells are counted row by row."""
+
+    def __init__(self, walls: bytearray) -> None:
+        self.rows = 1
+        self.cols = 1
+        self.start_cell = 0
+        self.start_heading = EAST
+        self.goal_cell = 0
+        self.walls = walls  # one byte a cell
+
+
+class State:
+    """See state.py."""
 
     def __init__(self) -> None:
-        self.row = 0
-        self.col = 0
-        self.heading = 0
-        self.band = 0
-        self.last_band = 0
-        self.action = 0
-        self.last_action = 0
+        self.features = [0] * FEATURES
+        self.strides = [0] * FEATURES  # table rows for one unit of each; 0 leaves it out
+
+
+class Bands:
+    def __init__(self) -> None:
+        self.count = 3
+        self.near_cm = 0.0
+        self.medium_cm = 0.0
+        self.hysteresis_cm = 0.0
+
+
+class SensorMap:
+    def __init__(self) -> None:
+        self.knots = 0
+        self.raw_cm = [0.0] * MAX_KNOTS
+        self.true_cm = [0.0] * MAX_KNOTS
+
+
+class SonarFilter:
+    """See sensing.py."""
+
+    def __init__(self) -> None:
+        self.median = 3
+        self.echoes = [0.0] * MAX_MEDIAN  # newest first
+        self.heard = 0
+        self.reading_cm = SILENT_CM
+        self.next_ping_ms = 0.0
+        self.unanswered = 0
+        self.repeats = 0
+        self.repeated_cm = 0.0
+        self.blind_cm = 0.0
+
+
+class Safety:
+    """See choosing.py."""
+
+    def __init__(self) -> None:
+        self.on = True  # only a simulation clears this
+        self.unknowns = 0
+
+
+class Anomaly:
+    """See anomaly.py."""
+
+    def __init__(self) -> None:
+        self.alarm = 0.0
+        self.surprise = 0.0
+
+
+class SpeedEstimator:
+    """See identification.py."""
+
+    def __init__(self) -> None:
+        self.weights = [0.0] * MAX_WEIGHTS
+        self.ratios = [1.0] * MAX_WEIGHTS
+        self.speed = 1.0  # as a share of the calibrated one
 
 
 class Geometry:
@@ -175,11 +226,18 @@ class KalmanFilter:
 
 
 class Controller:
-    """Everything that the decision functions read and write."""
+    """All the parts. Only a move needs it whole: every other function takes its own part."""
 
     def __init__(self, walls: bytearray) -> None:
         self.config = Config()
-        self.strides = Strides()
+        self.room = Room(walls)
+        self.state = State()
+        self.bands = Bands()
+        self.sensor_map = SensorMap()
+        self.sonar = SonarFilter()
+        self.safety = Safety()
+        self.anomaly = Anomaly()
+        self.estimator = SpeedEstimator()
         self.geometry = Geometry()
         self.calibration = Calibration()
         self.kalman = KalmanFilter()
@@ -187,33 +245,11 @@ class Controller:
         self.sensors = Sensors()
         self.odometer = Odometer()
         self.feedback = Feedback()
-        self.walls = walls  # one byte a cell, row by row
-        self.safety = True  # only a simulation clears this
         self.ending = RUNNING
         self.steps = 0
-        self.state = 0
-        self.row = 0
-        self.col = 0
-        self.heading = EAST
-        self.band = FAR
-        self.last_band = FAR
-        self.action = STOP
-        self.last_action = STOP
-        self.unknowns = 0
-        self.halted = False
+        self.halted = False  # by the 8 cm rule, during this move
         self.rolling = False
         self.drive_ms = 0.0
-        self.next_ping_ms = 0.0
-        self.reading_cm = SILENT_CM
-        self.echoes = [0.0] * MAX_MEDIAN
-        self.heard = 0
-        self.unanswered = 0
-        self.repeats = 0
-        self.repeated_cm = 0.0
-        self.blind_cm = 0.0
-        self.surprise = 0.0
-        self.speed = 1.0  # estimated speed, as a share of the calibrated one
-        self.ratios = [1.0] * MAX_WEIGHTS
 
 
 def configure(controller: Controller, sections: dict) -> None:
@@ -223,21 +259,23 @@ def configure(controller: Controller, sections: dict) -> None:
             setattr(getattr(controller, section), name, value)
 
 
+def end_run(controller: Controller, ending: int) -> None:
+    """The one place where a run ends. A part that has nothing to report gives RUNNING."""
+    if ending != RUNNING:
+        controller.ending = ending
+
+
 def reset_controller(controller: Controller) -> None:
-    """Forget the last run: the robot stands on the start cell."""
+    """Forget the last run."""
+    sonar, sides, estimator = controller.sonar, controller.sides, controller.estimator
     controller.ending = RUNNING
-    controller.steps = controller.unknowns = 0
-    controller.heard = controller.unanswered = controller.repeats = 0
-    controller.row = controller.config.start_cell // controller.config.cols
-    controller.col = controller.config.start_cell % controller.config.cols
-    controller.heading = controller.config.start_heading
-    controller.band = controller.last_band = FAR
-    controller.action = controller.last_action = STOP
+    controller.steps = controller.safety.unknowns = 0
     controller.halted = controller.rolling = False
-    controller.drive_ms = controller.next_ping_ms = controller.surprise = 0.0
-    controller.blind_cm = controller.repeated_cm = 0.0
+    controller.drive_ms = controller.anomaly.surprise = 0.0
+    sonar.heard = sonar.unanswered = sonar.repeats = 0
+    sonar.next_ping_ms = sonar.blind_cm = sonar.repeated_cm = 0.0
     for i in range(2):
-        controller.sides.seen_cm[i] = controller.sides.since_cm[i] = 2 * SILENT_CM
-    controller.speed = 1.0
+        sides.seen_cm[i] = sides.since_cm[i] = 2 * SILENT_CM
+    estimator.speed = 1.0
     for i in range(MAX_WEIGHTS):
-        controller.ratios[i] = 1.0
+        estimator.ratios[i] = 1.0

@@ -1,7 +1,7 @@
 """Feedforward: the duties that should give a speed, if the calibration is right."""
 
 from .body import Body, drive
-from .controller import Calibration, Controller
+from .controller import Calibration
 
 TURN_DUTY = 0.5
 CALIBRATION_DUTY = 0.6  # `calibration.speed_cm_s` was measured at this duty
@@ -21,13 +21,13 @@ def starting_power(calibration: Calibration) -> float:
     return CALIBRATION_DUTY * calibration.friction / (CALIBRATION_DUTY - calibration.friction)
 
 
-def cm_per_ms(controller: Controller, power: float) -> float:
-    return controller.calibration.speed_cm_s * controller.speed * power / CALIBRATION_DUTY / 1000
+def cm_per_ms(calibration: Calibration, speed: float, power: float) -> float:
+    """`speed` is today's, as a share of the calibrated one."""
+    return calibration.speed_cm_s * speed * power / CALIBRATION_DUTY / 1000
 
 
-def drive_forward(body: Body, controller: Controller, power: float, steer: float) -> None:
+def drive_forward(body: Body, calibration: Calibration, power: float, steer: float) -> None:
     """A positive `steer` moves that share of the speed from the left wheel to the right."""
-    calibration = controller.calibration
     trim = calibration.trim + calibration.slow_trim * (CALIBRATION_DUTY / power - 1)
     # Trim speeds up the weaker wheel: slowing the stronger one could reach its dead zone.
     left = power * (1 + max(trim, 0.0)) * (1 - steer)
@@ -35,8 +35,7 @@ def drive_forward(body: Body, controller: Controller, power: float, steer: float
     drive(body, duty_for(left, calibration), duty_for(right, calibration))
 
 
-def turn_ms(controller: Controller, degrees: float) -> float:
-    calibration = controller.calibration
+def turn_ms(calibration: Calibration, speed: float, degrees: float) -> float:
     quarter_ms = calibration.turn_left_ms if degrees > 0 else calibration.turn_right_ms
     lost_ms = calibration.turn_lost_ms
-    return max(lost_ms + (quarter_ms - lost_ms) * abs(degrees) / 90, 0.0) / controller.speed
+    return max(lost_ms + (quarter_ms - lost_ms) * abs(degrees) / 90, 0.0) / speed

@@ -2,14 +2,13 @@
 
 from math import radians
 
-from .anomaly import detect_anomaly
-from .body import NOT_READY, Body, drive, now, ping, wait
-from .choosing import clearance_cm, too_close
-from .controller import BUTTON, STALLED, Controller
+from .body import Body, drive, now
+from .choosing import too_close
+from .controller import STALLED, Controller, end_run
 from .duty import TURN_DUTY, cm_per_ms, drive_forward, turn_ms
-from .feedback import open_window, reset_feedback, track
-from .odometer import BIAS_SAMPLES, SAMPLE_MS, has_odometer, travelled_cm, zero_odometer
-from .sensing import hear
+from .feedback import open_window, reset_feedback
+from .odometry import BIAS_SAMPLES, SAMPLE_MS, has_odometer, travelled_cm, zero_odometer
+from .watching import check_against_map, clearance_cm, pause, ping_once
 
 SETTLE_MS = 300.0  # the wheels run on for a moment after the motors stop
 PING_MS = 35.0  # the longest that a working sensor takes to answer
@@ -17,45 +16,12 @@ NUDGE_MS = 200.0  # a measured turn that has not moved for this long gets more d
 MOST_TURN_DUTY = 0.8
 
 
-def pause(body: Body, controller: Controller, ms: float) -> None:
-    if not has_odometer(controller):
-        if ms > 0 and not wait(body, ms):
-            controller.ending = BUTTON
-        return
-    end = now(body) + ms
-    while ms > 0.01 and not (controller.ending and controller.rolling):
-        if not wait(body, min(ms, SAMPLE_MS)):
-            controller.ending = BUTTON
-            return
-        track(body, controller)
-        ms = end - now(body)
-
-
 def start_sensors(body: Body, controller: Controller) -> None:
     """The robot must be standing still."""
-    reset_feedback(controller)
-    zero_odometer(body, controller)
+    reset_feedback(controller.feedback, has_odometer(controller.sensors))
+    zero_odometer(body, controller.odometer, controller.sensors)
     if controller.sensors.gyro:
         pause(body, controller, BIAS_SAMPLES * SAMPLE_MS)
-
-
-def listen(body: Body, controller: Controller) -> None:
-    """Ping as soon as the last echo has died away."""
-    pause(body, controller, controller.next_ping_ms - now(body))
-    raw_cm = ping(body)
-    if raw_cm != NOT_READY:
-        hear(controller, raw_cm)
-    controller.next_ping_ms = now(body) + body.ping_gap_ms
-    if has_odometer(controller):
-        track(body, controller)
-
-
-def look(body: Body, controller: Controller) -> None:
-    """Refill the filter from where the robot stands."""
-    controller.heard = 0
-    while controller.heard < controller.config.median:
-        listen(body, controller)
-        detect_anomaly(controller, 0.0)
 
 
 def brake(body: Body, controller: Controller, settle_ms: float) -> None:
@@ -75,28 +41,29 @@ def roll(
     """Drive `cm` further and leave the motors on. Returns the move's length so far."""
     if controller.halted or controller.ending:
         return done_cm
-    feedback = controller.feedback
+    feedback, odometer, sonar = controller.feedback, controller.odometer, controller.sonar
     if feedback.on and not (controller.rolling and power == feedback.power):
-        open_window(body, controller)
+        open_window(feedback, odometer, now(body))
         feedback.unchanged_cm = 0.0
     feedback.power, feedback.steer = power, steer
-    drive_forward(body, controller, power, steer + feedback.integral)
-    controller.rolling, controller.odometer.at_rest = True, False
-    speed, start, start_cm = cm_per_ms(controller, power), now(body), travelled_cm(controller)
+    drive_forward(body, controller.calibration, power, steer + feedback.integral)
+    controller.rolling, odometer.at_rest = True, False
+    speed = cm_per_ms(controller.calibration, controller.estimator.speed, power)
+    start, start_cm = now(body), travelled_cm(odometer)
     gone, arriving = 0.0, False
     while not (controller.halted or controller.ending or arriving):
         ms, left_ms = now(body), (cm - gone) / speed
-        if max(controller.next_ping_ms - ms, 0.0) + PING_MS > left_ms:  # a ping would overrun
+        if max(sonar.next_ping_ms - ms, 0.0) + PING_MS > left_ms:  # a ping would overrun
             pause(body, controller, left_ms)
             arriving = left_ms < SAMPLE_MS or not counts_distance(controller)
         else:
-            listen(body, controller)
-            detect_anomaly(controller, done_cm + gone + speed * (now(body) - ms))
-            controller.halted = controller.safety and too_close(clearance_cm(controller))
-        measured = travelled_cm(controller) - start_cm
+            ping_once(body, controller)
+            check_against_map(controller, done_cm + gone + speed * (now(body) - ms))
+            controller.halted = controller.safety.on and too_close(clearance_cm(controller))
+        measured = travelled_cm(odometer) - start_cm
         gone = measured if counts_distance(controller) else speed * (now(body) - start)
     controller.drive_ms += now(body) - start
-    controller.blind_cm += gone
+    sonar.blind_cm += gone
     return done_cm + gone
 
 
@@ -116,7 +83,7 @@ def turn_to_target(body: Body, controller: Controller, settle_ms: float) -> None
         if now(body) - marked_ms > NUDGE_MS:
             if side * (odometer.angle - mark) < 0.1:
                 if duty >= MOST_TURN_DUTY:
-                    controller.ending = STALLED
+                    end_run(controller, STALLED)
                 duty = min(duty + 0.15, MOST_TURN_DUTY)
             mark, marked_ms = odometer.angle, now(body)
     controller.drive_ms += now(body) - start
@@ -138,7 +105,7 @@ def spin(body: Body, controller: Controller, degrees: float, settle_ms: float) -
         controller.feedback.target += radians(degrees)
         turn_to_target(body, controller, settle_ms)
         return
-    ms = turn_ms(controller, degrees)
+    ms = turn_ms(controller.calibration, controller.estimator.speed, degrees)
     duty = TURN_DUTY if degrees > 0 else -TURN_DUTY
     drive(body, -duty, duty)
     pause(body, controller, ms)

@@ -1,7 +1,20 @@
 """From raw echoes to a filtered reading and a band."""
 
 from .body import NO_ANSWER
-from .controller import FAR, MEDIUM, NEAR, SILENT, SILENT_CM, SONAR_DEAD, SONAR_STUCK, Controller
+from .controller import (
+    FAR,
+    MEDIUM,
+    NEAR,
+    RUNNING,
+    SILENT,
+    SILENT_CM,
+    SONAR_DEAD,
+    SONAR_STUCK,
+    Bands,
+    Calibration,
+    SensorMap,
+    SonarFilter,
+)
 
 SAME_CM = 2.0
 DEAD_AFTER = 3  # pings in a row that the sensor did not answer
@@ -15,15 +28,20 @@ def band_of(distance_cm: float, near_cm: float, medium_cm: float) -> int:
     return MEDIUM if distance_cm < medium_cm else FAR
 
 
-def next_band(controller: Controller) -> int:
-    """Band the reading. Hysteresis moves each threshold away from the band we are in."""
-    config = controller.config
-    if config.bands == 4 and controller.reading_cm >= SILENT_CM:
+def first_band(bands: Bands, reading_cm: float) -> int:
+    if bands.count == 4 and reading_cm >= SILENT_CM:
         return SILENT
-    slack = config.hysteresis_cm if controller.steps > 0 else 0.0
-    near = config.near_cm + (slack if controller.band == NEAR else -slack)
-    medium = config.medium_cm + (slack if controller.band <= MEDIUM else -slack)
-    return band_of(controller.reading_cm, near, medium)
+    return band_of(reading_cm, bands.near_cm, bands.medium_cm)
+
+
+def next_band(bands: Bands, reading_cm: float, band: int) -> int:
+    """Hysteresis moves each threshold away from the band that we are in."""
+    if bands.count == 4 and reading_cm >= SILENT_CM:
+        return SILENT
+    slack = bands.hysteresis_cm
+    near = bands.near_cm + (slack if band == NEAR else -slack)
+    medium = bands.medium_cm + (slack if band <= MEDIUM else -slack)
+    return band_of(reading_cm, near, medium)
 
 
 def median_of(values: list[float], count: int) -> float:
@@ -38,52 +56,50 @@ def median_of(values: list[float], count: int) -> float:
     return SILENT_CM
 
 
-def echoes_near(controller: Controller, cm: float) -> int:
+def echoes_near(sonar: SonarFilter, cm: float) -> int:
     count = 0
-    for i in range(controller.heard):
-        count += int(cm < SILENT_CM and abs(controller.echoes[i] - cm) < SAME_CM)
+    for i in range(sonar.heard):
+        count += int(cm < SILENT_CM and abs(sonar.echoes[i] - cm) < SAME_CM)
     return count
 
 
-def is_confirmed(controller: Controller) -> bool:
+def is_confirmed(sonar: SonarFilter) -> bool:
     """Do most of the filter's echoes agree with its reading?"""
-    return 2 * echoes_near(controller, controller.reading_cm) > controller.heard
+    return 2 * echoes_near(sonar, sonar.reading_cm) > sonar.heard
 
 
-def corrected(controller: Controller, raw_cm: float) -> float:
+def corrected(sensor_map: SensorMap, calibration: Calibration, raw_cm: float) -> float:
     """Undo the sonar's own error: by the table's sensor map, or else by the calibration."""
-    config = controller.config
-    if config.knots == 0:
-        return (
-            raw_cm - controller.calibration.sonar_offset_cm
-        ) / controller.calibration.sonar_scale
-    i = 1
-    while i < config.knots - 1 and raw_cm > config.map_from[i]:
+    if sensor_map.knots == 0:
+        return (raw_cm - calibration.sonar_offset_cm) / calibration.sonar_scale
+    raw, true, i = sensor_map.raw_cm, sensor_map.true_cm, 1
+    while i < sensor_map.knots - 1 and raw_cm > raw[i]:
         i += 1
-    share = (raw_cm - config.map_from[i - 1]) / (config.map_from[i] - config.map_from[i - 1])
-    return config.map_to[i - 1] + share * (config.map_to[i] - config.map_to[i - 1])
+    share = (raw_cm - raw[i - 1]) / (raw[i] - raw[i - 1])
+    return true[i - 1] + share * (true[i] - true[i - 1])
 
 
-def hear(controller: Controller, raw_cm: float) -> None:
+def filter_echo(sonar: SonarFilter, raw_cm: float, corrected_cm: float, rolling: bool) -> None:
     """Take in one ping: update the filtered reading and the sensor's health."""
-    controller.unanswered = controller.unanswered + 1 if raw_cm == NO_ANSWER else 0
-    echo = SILENT_CM if raw_cm < 0 else min(max(corrected(controller, raw_cm), 0.0), SILENT_CM - 1)
+    sonar.unanswered = sonar.unanswered + 1 if raw_cm == NO_ANSWER else 0
+    echo = SILENT_CM if raw_cm < 0 else min(max(corrected_cm, 0.0), SILENT_CM - 1)
     if raw_cm >= 0:
-        controller.blind_cm = 0.0
-        if (
-            abs(echo - controller.repeated_cm) > 0.05
-        ):  # from the streak's first, so a slow creep counts
-            controller.repeats, controller.repeated_cm = 0, echo
-        elif controller.rolling:
-            controller.repeats += 1
-    for i in range(controller.config.median - 1, 0, -1):
-        controller.echoes[i] = controller.echoes[i - 1]
-    controller.echoes[0] = echo
-    controller.heard = min(controller.heard + 1, controller.config.median)
-    controller.reading_cm = median_of(controller.echoes, controller.heard)
-    if controller.unanswered >= DEAD_AFTER:
-        controller.ending = SONAR_DEAD
-    elif controller.safety and (
-        controller.repeats >= STUCK_AFTER or controller.blind_cm > BLIND_AFTER_CM
-    ):
-        controller.ending = SONAR_STUCK
+        sonar.blind_cm = 0.0
+        if abs(echo - sonar.repeated_cm) > 0.05:  # from the streak's first, so a slow creep counts
+            sonar.repeats, sonar.repeated_cm = 0, echo
+        elif rolling:
+            sonar.repeats += 1
+    for i in range(sonar.median - 1, 0, -1):
+        sonar.echoes[i] = sonar.echoes[i - 1]
+    sonar.echoes[0] = echo
+    sonar.heard = min(sonar.heard + 1, sonar.median)
+    sonar.reading_cm = median_of(sonar.echoes, sonar.heard)
+
+
+def sonar_fault(sonar: SonarFilter, safety_on: bool) -> int:
+    """An ending, or RUNNING."""
+    if sonar.unanswered >= DEAD_AFTER:
+        return SONAR_DEAD
+    if safety_on and (sonar.repeats >= STUCK_AFTER or sonar.blind_cm > BLIND_AFTER_CM):
+        return SONAR_STUCK
+    return RUNNING

@@ -3,10 +3,11 @@
 from math import degrees
 
 from .body import Body, drive, now
-from .choosing import clearance_cm, too_close
+from .choosing import too_close
 from .controller import Controller, reset_controller
 from .duty import CALIBRATION_DUTY
-from .motion import SETTLE_MS, brake, listen, look, roll, spin, start_sensors
+from .motion import SETTLE_MS, brake, roll, spin, start_sensors
+from .watching import clearance_cm, ping_once, read_range
 
 STRAIGHT, SPIN_LEFT, SPIN_RIGHT, CREEP, STAND, APPROACH = 0, 1, 2, 3, 4, 5
 SPRINT, CRAWL, SMALL_TURNS, CIRCLES = 6, 7, 8, 9
@@ -39,7 +40,7 @@ def step_deg(trial: int) -> float:
 def begin_trial(body: Body, controller: Controller) -> None:
     reset_controller(controller)
     start_sensors(body, controller)
-    look(body, controller)
+    read_range(body, controller)
 
 
 def log_pings(
@@ -53,11 +54,11 @@ def log_pings(
         if (trial == CREEP and i == 0) or (trial == APPROACH and i == STILL_PINGS):
             drive(body, duty, duty)
             start, controller.odometer.at_rest = now(body), False
-        sent = max(controller.next_ping_ms, now(body))
-        listen(body, controller)
+        sent = max(controller.sonar.next_ping_ms, now(body))
+        ping_once(body, controller)
         if i < PINGS:
             log[2 * i] = sent - start if trial == APPROACH and i >= STILL_PINGS else 0.0
-            log[2 * i + 1] = controller.echoes[0]
+            log[2 * i + 1] = controller.sonar.echoes[0]
     if trial == CREEP:
         log[0] = now(body) - start
     brake(body, controller, SETTLE_MS)
@@ -71,8 +72,8 @@ def move(body: Body, controller: Controller, trial: int, amount: float, log: lis
             controller.halted = controller.halted or too_close(clearance_cm(controller))
             roll(body, controller, power_of(trial), 0.0, LEG_CM, 0.0)
             brake(body, controller, SETTLE_MS)
-            controller.blind_cm = 0.0  # an open floor gives no echo
-            controller.repeats = 0  # nor does a crawl always start
+            controller.sonar.blind_cm = 0.0  # an open floor gives no echo
+            controller.sonar.repeats = 0  # nor does a crawl always start
     elif is_spin(trial):
         for _ in range(int(amount)):
             spin(body, controller, step_deg(trial), SETTLE_MS)

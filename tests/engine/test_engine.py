@@ -40,7 +40,7 @@ class Checkout:
         self.env = os.environ | {"SIM2REAL_CACHE": str(self.cache), "PYTHONDONTWRITEBYTECODE": "1"}
 
     def write(self, body, constant=1):
-        text = f"SCALE = {constant}\ndef probe(controller, scenes, out):\n    {body}\n"
+        text = f"SCALE = {constant}\ndef probe(controller, pools, out):\n    {body}\n"
         (self.folder / "firmware/brain/probe.py").write_text(text)
 
     def start(self, code):
@@ -102,7 +102,11 @@ def test_it_runs_with_nowhere_to_keep_a_cache(checkout):
 @pytest.mark.parametrize(
     "body, result, words",
     [
-        ("print(f'{controller.speed:.1f}'); out[0] = 5", "1.0\n1.0\n5.0", "probe() in probe.py"),
+        (
+            "print(f'{controller.estimator.speed:.1f}'); out[0] = 5",
+            "1.0\n1.0\n5.0",
+            "probe() in probe.py",
+        ),
         ("controller.steps += 0.5; out[0] = controller.steps", "0.5", "start it as 0.0"),
         ("controller.halted += 2; out[0] = controller.halted", "2.0", "starts as True or False"),
     ],
@@ -118,8 +122,8 @@ def test_what_cannot_be_compiled_rightly_runs_uncompiled_with_one_line(
 def test_a_debug_print_in_the_real_firmware_changes_no_result(checkout, naive):
     checkout.write("pass")
     sensing = checkout.folder / "firmware/brain/sensing.py"
-    line = "    config = controller.config\n"
-    sensing.write_text(sensing.read_text().replace(line, line + "    f'{config.near_cm:.1f}'\n", 1))
+    line = "    slack = bands.hysteresis_cm\n"
+    sensing.write_text(sensing.read_text().replace(line, line + "    f'{bands.near_cm:.1f}'\n", 1))
     code = "from course_lib import *\nprint(evaluate(QTable.load('t.json'), Twin(), 3).returns)"
     naive.save(checkout.folder / "t.json")
     out, errors = checkout.run(code)
@@ -128,7 +132,7 @@ def test_a_debug_print_in_the_real_firmware_changes_no_result(checkout, naive):
 
 
 def test_a_wrong_index_in_the_firmware_is_an_error_and_not_a_crash(checkout):
-    checkout.write("controller.echoes[controller.steps + 10**9] = 1.0")
+    checkout.write("controller.sonar.echoes[controller.steps + 10**9] = 1.0")
     assert "IndexError" in checkout.run()[1]
 
 
@@ -221,7 +225,7 @@ def test_episodes_are_the_same_however_they_are_pooled(noisy):
     robots = twin.draw(1003)
     own = evaluate(noisy, twin.but(robots=robots), 1003)
     assert own.returns.tolist() == evaluate(noisy, twin, 1003).returns.tolist()
-    assert twin.dynamics.robots(0, TESTING, range(1002, 1003))[0]["lag_ms"] == robots[-1].lag_ms
+    assert twin.description.robots(0, TESTING, range(1002, 1003))[0]["lag_ms"] == robots[-1].lag_ms
 
 
 @pytest.mark.parametrize("task", ["goal", "roam"])

@@ -17,7 +17,7 @@ from course_lib import (
     pico,
     train_robust,
 )
-from course_lib.physics.body import Chassis
+from course_lib.physics.chassis import Chassis
 from course_lib.pico import simulation
 from course_lib.robot.parameters import Event
 from course_lib.simulators.virtual_pico.devices import Mpu6050

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from course_lib import Event, GridWorld, Maze, QTable, Robot, Twin, pico, train
 from course_lib.pico import simulation, transport
 from course_lib.robot.wiring import PRESETS
-from firmware.brain import body, controller, motion
+from firmware.brain import body, controller, watching
 from firmware.brain.sensing import median_of
 from tests.pico.faulty_pico import VirtualPico
 from tests.pico.helpers import drives, motors_on, mpremote, on_board, until
@@ -326,6 +326,6 @@ def test_a_slow_sensors_one_lost_echo_does_not_outvote_the_median(median):
         ping, now, wait = (lambda s: next(s.pings)), (lambda s: 0.0), (lambda s, ms: True)
 
     state = controller.Controller(bytearray(1))
-    state.config.median = median
-    motion.look(Slow(), state)
-    assert state.reading_cm == 6
+    state.sonar.median = median
+    watching.read_range(Slow(), state)
+    assert state.sonar.reading_cm == 6

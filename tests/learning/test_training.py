@@ -66,7 +66,7 @@ def test_carrying_on_leaves_the_first_table_alone(naive):
 
 
 def test_tests_never_meet_training_robots_or_rooms():
-    twin = Twin("rooms", task="roam").dynamics
+    twin = Twin("rooms", task="roam").description
     for pool in (lambda *a: twin.robots(*a).tolist(), twin.maps):
         assert not set(pool(0, TRAINING, range(200))) & set(pool(0, TESTING, range(200)))
 

@@ -13,10 +13,10 @@ from course_lib import Calibration, Measurements, Robot, Twin, evaluate, pico, t
 from course_lib.calibration import simulated_person as measuring
 from course_lib.engine import link
 from course_lib.physics import arena
-from course_lib.physics import body as physics
+from course_lib.physics import chassis as physics
 from course_lib.pico import calibrating
-from course_lib.worlds.ports import TWIN_PORTS
 from course_lib.worlds.twin import Fittings
+from course_lib.worlds.twin_episode import TWIN_PORTS
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 ROBOT = Twin().draw()[0]

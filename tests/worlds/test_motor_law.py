@@ -23,7 +23,7 @@ from course_lib import (
     train_robust,
 )
 from course_lib.physics import arena
-from course_lib.physics import body as physics
+from course_lib.physics import chassis as physics
 from course_lib.robot.motor_drivers import DRIVERS
 from course_lib.simulators import mujoco_body
 

@@ -22,7 +22,7 @@ from course_lib import (
     train_robust,
 )
 from course_lib.physics import collision, sonar
-from course_lib.physics.body import Chassis
+from course_lib.physics.chassis import Chassis
 
 CAR = Kit.preset("2wd")
 SIMULATORS = pytest.mark.parametrize("simulator", [Twin, MujocoTwin])

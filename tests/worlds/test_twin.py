@@ -17,7 +17,7 @@ from course_lib import (
     train,
 )
 from course_lib.physics import arena, sonar
-from course_lib.physics import body as physics
+from course_lib.physics import chassis as physics
 from course_lib.worlds.maze import CLASSIC
 from firmware.brain.body import NO_ECHO
 

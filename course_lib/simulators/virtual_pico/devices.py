@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 
 from course_lib.physics import sensors, sonar
-from course_lib.physics.arena import Disc, Situated
+from course_lib.physics.arena import Disc, SimulatedBody
 from course_lib.robot.wiring import SIDES, Wiring, driver_of
 from firmware.brain.body import NO_ECHO
 
@@ -16,7 +16,7 @@ Pins = Mapping[int | str, float]
 
 
 def bridges(wiring: Wiring, pins: Pins) -> tuple[float, ...]:
-    """What the driver's truth table makes of its inputs, as `Situated.bridge` takes it."""
+    """What the driver's truth table makes of its inputs, as `SimulatedBody.bridge` takes it."""
     if wiring["standby"] is not None and not pins.get(wiring["standby"]):
         return COASTING
     left, right = (
@@ -36,16 +36,16 @@ class Sonar:
         triggered, self.triggered = self.triggered, False
         return triggered
 
-    def distance_cm(self, body: Situated) -> float:
+    def distance_cm(self, body: SimulatedBody) -> float:
         return sonar.echo(body)
 
-    def echo_us(self, body: Situated, timeout_us: int) -> int:
+    def echo_us(self, body: SimulatedBody, timeout_us: int) -> int:
         """The echo's width, or -1 if it does not end in time."""
         cm = self.distance_cm(body)
         return -1 if cm == NO_ECHO or cm * US_PER_CM > timeout_us else round(cm * US_PER_CM)
 
 
-def _counts(body: Situated, per_deg_s: float) -> int:
+def _counts(body: SimulatedBody, per_deg_s: float) -> int:
     return min(max(round(sensors.gyro_rate(body) * per_deg_s), -32768), 32767)
 
 
@@ -53,11 +53,11 @@ class I2cChip:
     ADDRESS: int
     registers: bytearray
 
-    def sample(self, body: Situated) -> None:
+    def sample(self, body: SimulatedBody) -> None:
         raise NotImplementedError
 
     def transfer(
-        self, body: Situated, address: int, register: int, data: list[int] | int
+        self, body: SimulatedBody, address: int, register: int, data: list[int] | int
     ) -> list[int] | None:
         """Write these bytes, or read this many. None if nothing acknowledges the address."""
         if address != self.ADDRESS:
@@ -80,7 +80,7 @@ class Mpu6050(I2cChip):
         self.registers = bytearray(128)
         self.registers[self.PWR_MGMT_1], self.registers[self.WHO_AM_I] = self.SLEEP, self.ADDRESS
 
-    def sample(self, body: Situated) -> None:
+    def sample(self, body: SimulatedBody) -> None:
         if not self.registers[self.PWR_MGMT_1] & self.SLEEP:
             counts = _counts(body, self.COUNTS_PER_DEG_S[self.registers[self.GYRO_CONFIG] >> 3 & 3])
             at = self.GYRO_ZOUT_H
@@ -97,7 +97,7 @@ class Lsm6dso(I2cChip):
         self.registers = bytearray(128)
         self.registers[self.WHO_AM_I] = 0x6C
 
-    def sample(self, body: Situated) -> None:
+    def sample(self, body: SimulatedBody) -> None:
         if (control := self.registers[self.CTRL2_G]) >> 4:
             counts = _counts(body, 1000 / self.MILLIDEGREES_A_COUNT[control >> 2 & 3])
             at = self.OUTZ_L_G

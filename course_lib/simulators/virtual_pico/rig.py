@@ -9,7 +9,7 @@ import numpy as np
 from course_lib.calibration.simulated_person import read_off, set_up
 from course_lib.engine.rng import reseed
 from course_lib.physics import arena
-from course_lib.physics.body import Chassis
+from course_lib.physics.chassis import Chassis
 from course_lib.physics.sensors import sensor_data
 from course_lib.robot.geometry import Geometry
 from course_lib.robot.parameters import Event, Robot
@@ -23,7 +23,7 @@ BODIES = {"twin": Chassis, "mujoco": MujocoBody}
 class Rig:
     def __init__(self) -> None:
         self.wiring: dict[str, Any] = dict(PRESETS["burgerbot"] or {})
-        self.body: arena.Situated = Chassis()
+        self.body: arena.SimulatedBody = Chassis()
         self.pins: dict[int | str, float] = {}
         self.now_us = 0
         self.active_us = -(10**9)

@@ -6,7 +6,7 @@ import math
 
 from course_lib.engine.rng import normal
 from course_lib.physics.arena import (
-    Situated,
+    SimulatedBody,
     charge,
     enter_cell,
     happened,
@@ -24,7 +24,7 @@ QUEUE = 16
 STRAIGHT_SLIP = 0.15  # on a straight, this share of the floor's error falls between the wheels
 
 
-class Chassis(Situated):
+class Chassis(SimulatedBody):
     """The twin's body. Kernels call the functions below, and the virtual Pico the methods."""
 
     def __init__(self) -> None:

@@ -3,11 +3,12 @@
 from math import degrees, pi, radians
 
 from .body import Body
-from .controller import MAX_MEDIAN, SILENT_CM, SONAR_STUCK, Controller
+from .controller import MAX_MEDIAN, SILENT_CM, SONAR_STUCK, Controller, end_run
 from .duty import CALIBRATION_DUTY
-from .motion import SETTLE_MS, brake, listen, look, roll, spin
+from .motion import SETTLE_MS, brake, roll, spin
 from .sensing import echoes_near
 from .trials import AHEAD_CM, CIRCLES, TURNED_DEG, begin_trial, is_spin, is_straight, move
+from .watching import ping_once, read_range
 
 HOME_CM = 120.0  # from the wall, where every straight run starts
 AGREEING, MOST_PINGS = 5, 40
@@ -19,16 +20,17 @@ SAME_WALL = 1.25  # a reading this many times the shortest is no longer the wall
 
 def wall_cm(body: Body, controller: Controller) -> float:
     """A reading that several echoes agree on. A burst of bad ones could outvote a median."""
-    usual, controller.config.median = controller.config.median, MAX_MEDIAN
-    controller.heard, found = 0, SILENT_CM
+    sonar = controller.sonar
+    usual, sonar.median = sonar.median, MAX_MEDIAN
+    sonar.heard, found = 0, SILENT_CM
     for _ in range(MOST_PINGS):
-        listen(body, controller)
-        if echoes_near(controller, controller.reading_cm) >= AGREEING:
-            found = controller.reading_cm
+        ping_once(body, controller)
+        if echoes_near(sonar, sonar.reading_cm) >= AGREEING:
+            found = sonar.reading_cm
             break
-    controller.config.median = usual
+    sonar.median = usual
     if found >= SILENT_CM and not controller.ending:
-        controller.ending = SONAR_STUCK
+        end_run(controller, SONAR_STUCK)
     return found
 
 
@@ -48,8 +50,8 @@ def find_square(body: Body, controller: Controller, near: float, limit_cm: float
         edge, misses = near, 0
         for step in range(1, int(WIDEST_DEG / STEP_DEG)):
             face(body, controller, near + side * radians(step * STEP_DEG))
-            look(body, controller)
-            misses = misses + 1 if controller.reading_cm > limit_cm else 0
+            read_range(body, controller)
+            misses = misses + 1 if controller.sonar.reading_cm > limit_cm else 0
             if not misses:
                 edge = controller.odometer.angle
             if misses == 3 or controller.ending:
@@ -70,7 +72,7 @@ def circle_both_ways(body: Body, controller: Controller, circles: float) -> floa
     return degrees(wound - (before + after) / 2)
 
 
-def run_alone(
+def run_self_trial(
     body: Body, controller: Controller, trial: int, amount: float, log: list[float]
 ) -> None:
     """As `run_trial`. It ends facing the wall again and, after a straight run, back home."""
@@ -87,7 +89,7 @@ def run_alone(
         log[AHEAD_CM] = before_cm - after_cm
         if 0 < after_cm < HOME_CM - 5 and not controller.halted:
             face(body, controller, pi)
-            look(body, controller)
+            read_range(body, controller)
             roll(body, controller, CALIBRATION_DUTY, 0.0, min(HOME_CM - after_cm, 90.0), 0.0)
             brake(body, controller, SETTLE_MS)
             face(body, controller, 0.0)

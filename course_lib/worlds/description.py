@@ -1,15 +1,16 @@
-"""A world's rules and arguments, which never change, and the kernels that follow from them."""
+"""All that decides a world's episodes. It never changes: a changed world has a new one."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from types import MappingProxyType
 from typing import Any, ClassVar
 
 import numpy as np
 
 from course_lib.arguments import probability
-from course_lib.engine import Function, Kernel, Swaps, pack
+from course_lib.engine import Function, Swaps, pack
 from course_lib.engine.rng import TESTING, stream
 from course_lib.refusals import InputError
 from course_lib.robot.kit import as_kit
@@ -18,7 +19,7 @@ from course_lib.worlds.episode import Rewards, Sim
 from course_lib.worlds.maze import CLASSIC, Maze
 from course_lib.worlds.settings import Settings, controller_data, defaults_in
 from course_lib.worlds.tasks import TASKS
-from firmware.brain.controller import Strides, configure
+from firmware.brain.controller import configure
 
 MazeLike = Maze | str | Sequence[Maze] | None
 POOL = 1000  # rooms or robots drawn at a time. A longer training goes round its own again.
@@ -36,7 +37,7 @@ def _as_mazes(maze: Any) -> tuple[Maze, ...]:
     return (CLASSIC if maze is None else maze if isinstance(maze, Maze) else Maze(maze),)
 
 
-class Dynamics:
+class Description:
     """Made from all of a world's arguments. Those that no class lists in `own` are `Settings`.
 
     Episode n takes entry `n % len(pool)` of each pool of maps, robots and events, so a range of
@@ -44,15 +45,15 @@ class Dynamics:
     """
 
     own: ClassVar[tuple[str, ...]] = ("maze", "kit", "task", "rewards", "sensor_noise")
-    shown: ClassVar[tuple[str, ...]] = (*own, "settings")  # as attributes of the world
-    swaps: ClassVar[Swaps]  # its `reset` and `step`, and whatever else stands in for another
+    reset: ClassVar[Any]  # the kernel reset(sim, pools, episode)
+    step: ClassVar[Any]  # the kernel step(sim, pools, entry), which returns the reward
+    ports: ClassVar[Swaps] = ()  # what stands behind the firmware's calls to its body
     slow: ClassVar[bool] = False
     compiles: ClassVar[bool] = True
     held_out: ClassVar[bool] = False  # kept for testing, so nothing may train on it
 
     def __init__(self, arguments: Mapping[str, Any]) -> None:
-        self.arguments = dict(arguments)
-        self.hooks: dict[Function, Any] = {}
+        self.arguments = MappingProxyType(dict(arguments))
         maze = arguments["maze"]
         self.random_rooms = isinstance(maze, str) and maze.strip().lower() == "rooms"
         self.mazes = _as_mazes(Maze.room() if self.random_rooms else maze)
@@ -76,10 +77,24 @@ class Dynamics:
         self.rewards = arguments["rewards"] or Rewards()
         self.sensor_noise = probability("sensor_noise", arguments["sensor_noise"])
         self.encoding = self.settings.encoding(self.maze)
-        self._prepared: tuple[Settings | None, Any, Any] = None, None, None
+        self.packed_sim = lru_cache(maxsize=1)(self._packed_sim)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in vars(self):
+            raise AttributeError(f"A description is frozen. Assign {name} to the world instead.")
+        super().__setattr__(name, value)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.arguments,)
+        return type(self), (dict(self.arguments),)
+
+    @cached_property
+    def hooks(self) -> Hooks:
+        return {}
+
+    def value_of(self, name: str) -> Any:
+        """An argument as it was understood or, where nothing was made of it, as it was given."""
+        found = (vars(self), vars(self.settings), self.arguments)
+        return next(values[name] for values in found if name in values)
 
     def new_sim(self) -> Sim:
         raise NotImplementedError
@@ -87,18 +102,18 @@ class Dynamics:
     def configure(self, sim: Any, settings: Settings) -> None:
         """Write everything into a sim that stays the same through an episode."""
         sim.rules, sim.rewards, sim.sensor_noise = self.rules, self.rewards, self.sensor_noise
-        sim.states, sim.controller.strides = settings.encoding(self.maze).size, Strides()
+        sim.states = settings.encoding(self.maze).size
         configure(sim.controller, controller_data(settings, self.maze, self.kit))
 
-    def scenes(self, settings: Settings, seed: int, purpose: int, episodes: range) -> tuple:
-        """The pools, as arrays."""
+    def _packed_sim(self, settings: Settings) -> np.ndarray:
+        self.configure(sim := self.new_sim(), settings)
+        return pack([sim])
+
+    def pools(self, settings: Settings, seed: int, purpose: int, episodes: range) -> tuple:
+        """A named tuple of arrays."""
         raise NotImplementedError
 
-    def shortcut(self, settings: Settings) -> tuple[Swaps, tuple] | None:
-        """Other (swaps, scenes) that give the same states and rewards sooner, if there are any."""
-        return None
-
-    def describe(self) -> dict[str, Any]:
+    def training_record(self) -> dict[str, Any]:
         """What a table's training record says about this world."""
         return {"sensor_noise": self.sensor_noise}
 
@@ -116,30 +131,3 @@ class Dynamics:
     def trail(self, sim: Any) -> np.ndarray | None:
         """Frames of the episode that a recording sim has run, if there are any between steps."""
         return None
-
-    def swaps_with(self, rng: np.random.Generator, more: Hooks) -> Swaps:
-        return (*self.swaps, *((old, make(rng)) for old, make in {**self.hooks, **more}.items()))
-
-    def kernel(
-        self,
-        function: Function,
-        settings: Settings,
-        seed: int,
-        purpose: int,
-        episodes: range,
-        hooks: Hooks,
-        recording: bool = False,
-    ) -> Kernel:
-        """`function(sim, scenes, ...)`, ready to run. With hooks it is plain Python."""
-        packed_for, packed, shortcut = self._prepared
-        if packed_for is not settings and packed_for != settings:
-            self.configure(sim := self.new_sim(), settings)
-            packed, shortcut = pack([sim]), None
-        swaps, plain = self.swaps, bool(self.hooks or hooks)
-        if plain:
-            swaps = self.swaps_with(np.random.default_rng([seed, purpose, episodes.start]), hooks)
-        quick = not (plain or recording) and (shortcut := shortcut or self.shortcut(settings))
-        self._prepared = settings, packed, shortcut
-        swaps, scenes = quick or (swaps, self.scenes(settings, seed, purpose, episodes))
-        fields = {"seed": stream(seed, purpose), "recording": recording}
-        return Kernel(function, swaps, packed, scenes, fields, plain=plain, slow=self.slow)
