@@ -3,7 +3,7 @@
 A *kernel* is an ordinary function over ordinary objects. Nothing outside this package uses Numba.
 """
 
-from course_lib.engine.kernel import Kernel
+from course_lib.engine.kernel import Kernel, uncompiled
 from course_lib.engine.linking import Function, Swaps, link
 from course_lib.engine.records import from_columns, pack, unpack
 from course_lib.engine.sources import note_firmware_edits
@@ -19,5 +19,6 @@ __all__ = [
     "link",
     "note_firmware_edits",
     "pack",
+    "uncompiled",
     "unpack",
 ]

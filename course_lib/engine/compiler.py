@@ -123,7 +123,7 @@ def compile_kernel(
         function.__qualname__ += f"_{name}"
     if not _restore(entry, name):
         line = LiveOutput()
-        line.show("Compiling a simulator. This takes up to half a minute, and happens only once.")
+        line.show("Compiling a simulator. This takes up to a minute, and happens only once.")
         try:
             with cache.turn_to_compile(name):
                 if not _restore(entry, name):

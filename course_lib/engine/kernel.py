@@ -19,6 +19,11 @@ _compiling = threading.Lock()
 _noted: set[str] = set()
 
 
+def uncompiled() -> list[str]:
+    """Why kernels have fallen back to plain Python in this process."""
+    return sorted(_noted)
+
+
 def _compile(key: tuple[Any, ...], arguments: tuple[Any, ...]) -> None:
     from course_lib.engine.compiler import CannotCompile, compile_kernel
 
