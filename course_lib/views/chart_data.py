@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence, Sized
 from itertools import cycle
-from typing import NamedTuple, SupportsFloat
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -166,7 +166,7 @@ def _bar(name: str, score: Score, colour: str) -> Bar:
         return Bar(name, 100 * score.success_rate, 100 * low, 100 * high, [], colour)
     scores = score if np.iterable(score) else [score]
     seeds = [100 * s.success_rate if isinstance(s, Evaluation) else s for s in scores]
-    if not seeds or not all(isinstance(seed, SupportsFloat) for seed in seeds):
+    if not seeds or not all(hasattr(seed, "__float__") for seed in seeds):
         raise InputError(f"The bar {name!r} needs numbers or evaluations, not {score!r:.60}.")
     mean, low, high = map(float, mean_interval(seeds))
     return Bar(name, mean, low, high, seeds if len(seeds) > 1 else [], colour)

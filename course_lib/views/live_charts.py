@@ -81,8 +81,9 @@ def draw_lines(data: Lines) -> Picture:
         if curve.band:
             low, high = (pixels(curve.x, edge) for edge in curve.band)
             picture.polygon(low + high[::-1], curve.colour, opacity=0.18)
-        if curve.joined:
-            picture.line(pixels(curve.x, curve.y), curve.colour, 2)
+        gaps = np.flatnonzero(~np.isfinite(curve.y))  # a line across one would invent readings
+        for piece in np.split(np.arange(len(curve.x)), gaps) if curve.joined else ():
+            picture.line(pixels(curve.x[piece], curve.y[piece]), curve.colour, 2)
         for point in pixels(curve.x, curve.y) if curve.dot_radius else ():
             picture.circle(*point, curve.dot_radius, curve.colour, opacity=0.8)
     return picture

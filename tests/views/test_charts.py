@@ -40,6 +40,12 @@ def test_no_curve_runs_through_the_label_of_a_mark(level, x):
     assert not box.y0 < figure.axes[0].transData.transform((x, level))[1] < box.y1
 
 
+def test_a_live_line_breaks_where_a_reading_is_missing():
+    chart = views.live_lines({"cm": (range(6), [1, 2, np.nan, 4, 5, 6])})
+    pieces = [item for item in chart.items if isinstance(item, Shape) and item.width == 2]
+    assert [len(piece.points) for piece in pieces] == [2, 3]
+
+
 def test_a_chart_is_a_figure_that_holds_the_data(naive):
     chart = views.line_chart(LINES, x_label="cm")
     assert type(chart) is Figure and chart.axes[0].get_xlabel() == "cm"
