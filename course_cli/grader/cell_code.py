@@ -8,8 +8,11 @@ import functools
 import symtable
 import warnings
 from collections.abc import Iterator
+from pathlib import Path
 
 from IPython.core.inputtransformer2 import TransformerManager
+
+import course_lib
 
 
 @contextlib.contextmanager
@@ -49,12 +52,32 @@ def uses(cell: str) -> set[str]:
     return {s.get_name() for s in symbols if s.is_global() and s.is_referenced()} - own
 
 
+def without_lost_imports(cell: str) -> str:
+    """A saved notebook may import from a module that has moved. Our set-up has those names."""
+    python, statements = parsed(cell)
+    lines, root = python.split("\n"), Path(course_lib.__file__).parent.parent
+    for statement in statements:
+        if isinstance(statement, ast.ImportFrom) and str(statement.module).startswith(
+            "course_lib."
+        ):
+            path = root.joinpath(*str(statement.module).split("."))
+            if not path.with_suffix(".py").exists() and not (path / "__init__.py").exists():
+                for number in range(statement.lineno - 1, statement.end_lineno or 0):
+                    lines[number] = ""
+                cell = "\n".join(lines)
+    return cell
+
+
 def check_in(statement: ast.stmt) -> tuple[str, str] | None:
-    """The id and the answer's expression, if this statement calls `check`."""
-    for node in ast.walk(statement) if isinstance(statement, ast.Expr | ast.Assign) else ():
-        match node:
-            case ast.Call(
-                ast.Name("check") | ast.Attribute(attr="check"), [ast.Constant(str(id)), answer]
-            ):
-                return id, ast.unparse(answer)
+    """The id and the answer's expression, if this statement only calls `check`, or shows that."""
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    match call:
+        case ast.Call(ast.Name("print" | "display"), [shown]):
+            call = shown
+    match call:
+        case ast.Call(ast.Name("check") | ast.Attribute(attr="check"), arguments, keywords):
+            given = dict(zip(("id", "answer"), arguments, strict=False))
+            match given | {str(keyword.arg): keyword.value for keyword in keywords}:
+                case {"id": ast.Constant(str(id)), "answer": answer}:
+                    return id, ast.unparse(answer)
     return None

@@ -5,33 +5,28 @@ Whatever set-up the student changed or deleted is put back, ahead of their own v
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from course_cli.grader.cell_code import binds, check_in, parsed, uses
+from course_cli.grader.cell_code import binds, check_in, parsed, uses, without_lost_imports
 from course_lib.grading import masters
+from course_lib.grading.exercise import retirement
 
-IN_KERNEL = '__import__("importlib").import_module("course_cli.grader.in_kernel")'
-SETUP, STUDENT, CHECK, CANARY = "setup", "student", "check", "canary"
+SETUP, STUDENT, CHECK, RETIRED = "setup", "student", "check", "retired"
 MOST_CHECKED = 3  # different answers that a notebook may check for one exercise
 
 
 @dataclass(frozen=True, eq=False)
 class Cell:
     role: str
-    source: str
+    source: str  # for a check, the expression that gives the answer
     exercise: str = ""  # the one that it checks, or leads up to
 
 
 def _is_showcase(code: str) -> bool:
     """Cells that put a right answer to use earn nothing and cost time."""
     return bool(re.match(r"(#.*\n|\s)*if passed\(", code))
-
-
-def _check(id: str, answer: str) -> Cell:
-    return Cell(CHECK, f"{IN_KERNEL}.mark({id!r}, {answer})", id)
 
 
 def _split(code: str, role: str) -> Iterator[Cell]:
@@ -42,9 +37,8 @@ def _split(code: str, role: str) -> Iterator[Cell]:
         if found := check_in(statement):
             end = statement.end_lineno or statement.lineno
             alone = sum(s.lineno <= end and (s.end_lineno or 0) >= end for s in statements) == 1
-            replaced = alone and isinstance(statement, ast.Expr)
-            yield Cell(role, "\n".join(lines[start : statement.lineno - 1 if replaced else end]))
-            yield _check(*found)
+            yield Cell(role, "\n".join(lines[start : statement.lineno - 1 if alone else end]))
+            yield Cell(CHECK, found[1], found[0])
             start = end
     yield Cell(role, "\n".join(lines[start:]) if start else code)
 
@@ -74,7 +68,8 @@ def _read(
     answered: dict[str, list[int]] = {}
     for cell in handed_in:
         code = cell["source"].strip()
-        pieces = list(_split(cell["source"], SETUP if code in given else STUDENT))
+        role = SETUP if code in given else STUDENT
+        pieces = list(_split(without_lost_imports(cell["source"]), role))
         pieces = [Cell(SETUP, "")] if code in blanks else pieces
         for id in masters.answers_in(cell):
             marked = (n for n, p in enumerate(pieces) if id in masters.ANSWER.findall(p.source))
@@ -125,9 +120,10 @@ def _merged(expected: list[Cell], theirs: list[Cell], answered: dict[str, list[i
 def _up_to_last_check(cells: list[Cell]) -> list[Cell]:
     """Nothing after it can earn a point. Each cell is told the exercise that it leads up to."""
     kept: list[Cell] = []
-    for cell in reversed(cells):
-        if cell.role == CHECK or kept:
-            kept.append(replace(cell, exercise=cell.exercise or kept[-1].exercise))
+    id = next((cell.exercise for cell in reversed(cells) if cell.role == CHECK), "")
+    for cell in reversed(cells if id else []):
+        if kept or cell.role == CHECK or "check" in uses(cell.source):
+            kept.append(replace(cell, exercise=(id := cell.exercise or id)))
     return kept[::-1]
 
 
@@ -136,5 +132,10 @@ def rebuild(master: masters.Notebook, handed_in: list[dict[str, str]]) -> list[C
     given = [code.strip() for code in given if not _is_showcase(code)]
     expected = [piece for code in given for piece in _split(code, SETUP) if _has_code(piece)]
     cells = _without_idle_showcases(_merged(expected, *_read(handed_in, given)))
-    canary = Cell(CANARY, "raise AssertionError('this cell must fail')")
-    return [Cell(SETUP, f"{IN_KERNEL}.begin()"), *_up_to_last_check(cells), canary]
+    retired = {
+        id: Cell(RETIRED, f"# {id} is retired", id)
+        for cell in handed_in
+        for id in masters.answers_in(cell)
+        if retirement(id) and masters.UNANSWERED not in cell["source"]
+    }
+    return [*_up_to_last_check(cells), *retired.values()]

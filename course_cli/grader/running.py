@@ -1,42 +1,36 @@
-"""Running one rebuilt notebook under nbval, with limits on time and memory."""
+"""Running one rebuilt notebook: its cells in a sandboxed kernel, and its checks in a judge."""
 
 from __future__ import annotations
 
 import contextlib
-import json
-import os
-import secrets
+import queue
 import shutil
 import subprocess
 import sys
 import tempfile
-import threading
-import time
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-import psutil
+from course_cli.grader import sandbox
+from course_cli.grader.judging import COULD_NOT
+from course_cli.grader.kernel import Stopped
+from course_cli.grader.rebuilding import CHECK, MOST_CHECKED, RETIRED, SETUP, STUDENT, Cell
+from course_cli.grader.watching import Judge, Limits
+from course_lib.grading import masters
+from course_lib.grading.exercise import NOT_ATTEMPTED, ONLY_SEEN, RIGHT, WRONG, Verdict, retirement
 
-from course_cli.grader import reporter
-from course_cli.grader.in_kernel import ALTERED, FOLDER, MARKS
-from course_cli.grader.rebuilding import CANARY, CHECK, SETUP, STUDENT, Cell
-from course_lib.grading.exercise import RIGHT, WRONG, Verdict, find
-from course_lib.pico.discovery import VIRTUAL_ONLY
+__all__ = ["Limits", "Result", "require_sandbox", "run_cells"]
 
-JOB = "SIM2REAL_GRADING_JOB"
+KERNEL = "course_cli.grader.in_kernel"
 SETUP_S = 120.0  # of CPU time, for starting up and for the master's own cells
-WALL_PER_CPU = 10
 MOST_RESTARTS = 12
-NBVAL = "-m pytest -p nbval.plugin -p no:cacheprovider --nbval-lax --nbval-current-env -q"
-
-
-@dataclass(frozen=True)
-class Limits:
-    cell_s: float = 60.0  # CPU time, so that a busy machine changes no mark
-    memory_mb: float = 2000.0
-    cancelled: threading.Event = field(default_factory=threading.Event)
+WAYS = (
+    "On Linux, install bubblewrap (`sudo apt install bubblewrap`). On Windows, grade in WSL. Or "
+    "grade in a container or a virtual machine that holds nothing else, and pass --no-sandbox."
+)
+_idle: queue.SimpleQueue[Judge] = queue.SimpleQueue()  # each leaves when the grader does
 
 
 @dataclass(frozen=True)
@@ -47,179 +41,148 @@ class Result:
     checks: str = ""  # a digest of the checks that gave it
 
 
-def _lines(path: Path) -> list[Any]:
+@dataclass
+class _Progress:
+    """What a notebook's attempts have found so far. An attempt ends when a cell is dropped."""
+
+    remarks: dict[str, list[str]]
+    checked: dict[Cell, Verdict] = field(default_factory=dict)
+    dropped: set[Cell] = field(default_factory=set)
+    own_checks: dict[tuple[Cell, int], Cell] = field(default_factory=dict)
+    suspect: Cell | None = None
+
+
+def _scratch(files: Mapping[str, bytes]) -> Path:
+    import matplotlib
+
+    scratch = Path(tempfile.mkdtemp(prefix="sim2real-")).resolve()
+    for name in (sandbox.WORK, sandbox.HOME):
+        (scratch / name).mkdir()
+    for name, content in files.items():
+        (scratch / sandbox.WORK / name).parent.mkdir(parents=True, exist_ok=True)
+        (scratch / sandbox.WORK / name).write_bytes(content)
+    for fonts in Path(matplotlib.get_cachedir()).glob("fontlist-*.json"):  # slow to make again
+        shutil.copy(fonts, scratch / sandbox.HOME)
+    return scratch
+
+
+def require_sandbox(limits: Limits) -> None:
+    """Refuses, unless Python starts in the sandbox and cannot read a master there."""
+    if not limits.sandbox:
+        return
+    probe = "import os, sys; sys.exit('it shows the solutions' if any(\n"
+    probe += "os.access(path, os.R_OK) for path in sys.argv[1:]) else 0)"
+    scratch = _scratch({})
+    try:
+        command = [*sandbox.wrapper(scratch, limits.hidden), sys.executable, "-c", probe]
+        run = subprocess.run(
+            [*command, *map(str, masters.master_paths())],
+            cwd=scratch / sandbox.WORK,
+            env=sandbox.environment(scratch, True),
+            capture_output=True,
+            text=True,
+        )
+        problem = run.returncode and (run.stderr.strip()[-300:] or "Python did not start in it")
+    except OSError as error:
+        problem = str(error)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+    if problem:
+        raise ValueError(f"Students' code needs a sandbox that works, but: {problem}. {WAYS}")
+
+
+@contextlib.contextmanager
+def _session(files: Mapping[str, bytes], limits: Limits, env: dict[str, str]) -> Iterator[Judge]:
+    """A judge with a new kernel. It serves another notebook only if this one ends well."""
+    try:
+        judge = _idle.get_nowait()
+    except queue.Empty:
+        judge = Judge()
+    scratch = _scratch(files)
+    try:
+        command = sandbox.wrapper(scratch, limits.hidden) if limits.sandbox else []
+        kernel = [*command, *sandbox.python(KERNEL)], sandbox.environment(scratch, limits.sandbox)
+        judge.ask(limits, SETUP_S, "start", *kernel, scratch / sandbox.WORK, env)
+        yield judge
+        judge.ask(limits, SETUP_S, "finish")
+    except BaseException:
+        judge.end(scratch)
+        raise
+    _idle.put(judge)
+
+
+def _own_checks(cell: Cell, ids: list[str], progress: _Progress) -> list[Cell]:
+    """The checks that only running a cell reveals, such as those in a loop."""
     found = []
-    with contextlib.suppress(OSError), path.open(encoding="utf-8", errors="replace") as file:
-        for line in file.read(10**7).splitlines():
-            with contextlib.suppress(ValueError):
-                found.append(json.loads(line))
+    counts = Counter(check.exercise for check in progress.own_checks.values())
+    for number, id in reversed(list(enumerate(ids))):
+        if id in progress.remarks and (cell, number) not in progress.own_checks:
+            counts[id] += 1
+            if counts[id] <= 2 * MOST_CHECKED:
+                answer = f"__import__('sys').modules[{KERNEL!r}].checked[{number}][1]"
+                progress.own_checks[cell, number] = Cell(CHECK, answer, id)
+        if (cell, number) in progress.own_checks:
+            found.append(progress.own_checks[cell, number])
     return found
 
 
-def _end_all(token: str, seen: set[psutil.Process]) -> None:
-    """The token in their environment also finds processes that left the family tree."""
-    for _ in range(10):
-        for process in psutil.process_iter():
-            with contextlib.suppress(psutil.Error):
-                if process.environ().get(JOB) == token:
-                    seen.add(process)
-        if not seen:
-            return
-        for process in seen:
-            with contextlib.suppress(psutil.Error):
-                process.kill()
-        seen = set()
-        time.sleep(0.02)
+def _attempt(judge: Judge, cells: list[Cell], limits: Limits, progress: _Progress) -> None:
+    for cell in cells:
+        if cell in progress.dropped or cell.role == RETIRED:
+            continue
+        # If the master's own cell is stopped, something that the student started is to blame.
+        progress.suspect = progress.suspect if cell.role == SETUP else cell
+        if cell.role == CHECK:
+            request = "mark", cell.exercise, cell.source, limits.seed
+            progress.checked[cell] = judge.ask(limits, limits.cell_s, *request)
+            continue
+        limit_s = limits.cell_s if cell.role == STUDENT else max(limits.cell_s, SETUP_S)
+        error, ids = judge.ask(limits, limit_s, "run", cell.source)
+        if error:
+            which = "One of your cells" if cell.role == STUDENT else "A set-up cell"
+            progress.remarks[cell.exercise].append(f"{which} failed: {error}")
+        _attempt(judge, _own_checks(cell, ids, progress), limits, progress)
 
 
-def _watch(
-    nbval: psutil.Popen, log: Path, cells: list[Cell], limits: Limits, seen: set[psutil.Process]
-) -> str:
-    """Wait for nbval to finish. Returns why it had to be stopped, if it had."""
-    latest: list[Any] = []
-    cpu_s: dict[psutil.Process, float] = {}
-    since, cpu_before = time.monotonic(), 0.0
-    while nbval.poll() is None:
-        if limits.cancelled.wait(0.1):
-            return "was cancelled"
-        events, memory = _lines(log), 0
-        if events[-1:] != latest:
-            latest, since, cpu_before = events[-1:], time.monotonic(), sum(cpu_s.values())
-        running = bool(events) and events[-1][1] == "running"
-        with contextlib.suppress(psutil.Error):
-            seen.update(family := nbval.children(recursive=True))
-            if running and all(p.status() == psutil.STATUS_ZOMBIE for p in nbval.children()):
-                return "killed the kernel"
-            for process in [nbval, *family]:
-                cpu_s[process] = sum(process.cpu_times()[:2])
-                memory += process.memory_info().rss
-        if memory > limits.memory_mb * 1e6:
-            return f"used over {limits.memory_mb:g} MB of memory"
-        theirs = running and cells[events[-1][0]].role != SETUP
-        limit = limits.cell_s if theirs else max(limits.cell_s, SETUP_S)
-        if sum(cpu_s.values()) - cpu_before > limit:
-            return f"ran for over {limit:g} s of CPU time (an endless loop?)"
-        if time.monotonic() - since > WALL_PER_CPU * limit:
-            return f"waited for over {WALL_PER_CPU * limit:g} s (a sleep, or a very busy machine?)"
-    return ""
-
-
-def _attempt(
-    cells: list[Cell], files: Mapping[str, bytes], limits: Limits, env: dict[str, str]
-) -> tuple[list[Any], list[Any], str]:
-    blank: dict[str, Any] = {
-        "cell_type": "code",
-        "metadata": {},
-        "outputs": [],
-        "execution_count": None,
-    }
-    # Each check signs its mark with its cell's number.
-    codes = [f"{c.source[:-1]}, {n})" if c.role == CHECK else c.source for n, c in enumerate(cells)]
-    notebook = {
-        "cells": [blank | {"source": code} for code in codes],
-        "metadata": {},
-        "nbformat": 4,
-        "nbformat_minor": 4,
-    }
-    token = secrets.token_hex(8)
-    with tempfile.TemporaryDirectory(prefix="sim2real-", ignore_cleanup_errors=True) as scratch:
-        folder = Path(scratch)
-        (folder / "work.ipynb").write_text(json.dumps(notebook))
-        (folder / "pytest.ini").write_text("[pytest]\n")
-        (folder / "tmp").mkdir()
-        (folder / FOLDER).mkdir()
-        for name, content in files.items():
-            (folder / FOLDER / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / FOLDER / name).write_bytes(content)
-        shutil.copyfile(reporter.__file__, folder / "conftest.py")
-        own = {JOB: token, VIRTUAL_ONLY: "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        own |= {
-            "PYTEST_ADDOPTS": "",
-            "TMPDIR": str(folder / "tmp"),
-            "IPYTHONDIR": str(folder / "tmp"),
-        }
-        own |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-        nbval = psutil.Popen(
-            [sys.executable, *NBVAL.split(), "--nbval-cell-timeout=100000", "work.ipynb"],
-            cwd=folder,
-            env=os.environ | env | own,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        seen: set[psutil.Process] = {nbval}
-        try:
-            stopped = _watch(nbval, folder / reporter.CELLS, cells, limits, seen)
-        finally:
-            _end_all(token, seen)
-            nbval.wait()
-        return _lines(folder / reporter.CELLS), _lines(folder / MARKS), stopped
-
-
-def _plainly(error: str) -> str:
-    return "it called input(), and nobody is there to type" if "StdinNotImpl" in error else error
-
-
-def _verdict(index: int, id: str, outcome: str, error: str, marks: list[Any]) -> Verdict:
-    """Full marks need both the check's word and nbval's."""
-    for mark in marks[::-1]:
-        match mark:
-            case [n, _, str(status), int(points) | float(points), list(reasons)] if n == index:
-                if (status == RIGHT) == (outcome == "passed") and 0 <= points <= find(id).points:
-                    return Verdict(status, points, tuple(_plainly(str(r)) for r in reasons))
-                break
-    return Verdict(WRONG, 0.0, (f"The check could not run: {_plainly(error) or 'it was hidden'}",))
+def _outcome(id: str, progress: _Progress) -> tuple[Verdict, list[str]]:
+    said = tuple(dict.fromkeys(progress.remarks[id]))[:5]
+    tries = [verdict for cell, verdict in progress.checked.items() if cell.exercise == id]
+    ran = [v for v in dict.fromkeys(tries) if not "".join(v.reasons).startswith(COULD_NOT)]
+    attempted = [verdict for verdict in ran if verdict.status != NOT_ATTEMPTED]
+    if not tries:
+        said = said or ("The notebook stopped before this check.",)
+    verdict = max(
+        attempted or tries,
+        key=lambda v: (v.points, v.status == WRONG),
+        default=Verdict(WRONG, 0.0, ()),
+    )
+    notes = [*said, *(r for r in verdict.reasons if r.startswith((COULD_NOT, ONLY_SEEN)))]
+    notes += [f"The best of {len(attempted)} checked answers counts."] * (len(attempted) > 1)
+    if said and verdict.status != RIGHT:
+        verdict = Verdict(WRONG, verdict.points, said + verdict.reasons)
+    return verdict, [f"{id}: {note}" for note in notes]
 
 
 def run_cells(
     cells: list[Cell], files: Mapping[str, bytes], limits: Limits, env: dict[str, str]
 ) -> Result:
     """A cell that hangs or kills the kernel is dropped, and the rest are run again without it."""
-    ids = list(dict.fromkeys(cell.exercise for cell in cells if cell.role == CHECK))
-    checked: dict[Cell, Verdict] = {}
-    remarks: dict[str, list[str]] = {id: [] for id in ids}
-    cut_short = False
+    progress = _Progress({cell.exercise: [] for cell in cells if cell.role == CHECK})
     for _ in range(MOST_RESTARTS):
-        events, marks, stopped = _attempt(cells, files, limits, env)
-        if not events:
-            raise RuntimeError(f"nbval {stopped or 'did not start'}. Run `sim2real doctor`.")
-        for index, outcome, error in events:
-            cell = cells[index]
-            if cell.role == CHECK and outcome != "running":
-                checked[cell] = _verdict(index, cell.exercise, outcome, error, marks)
-            elif cell.role == CANARY and outcome == "passed":
-                hidden = ("The notebook hides its errors.",)
-                return Result(dict.fromkeys(ids, Verdict(WRONG, 0.0, hidden)), hidden)
-            elif outcome == "failed" and cell.exercise:
-                which = "One of your cells" if cell.role == STUDENT else "A set-up cell"
-                remarks[cell.exercise].append(f"{which} failed: {_plainly(error)}")
-        if events[-1][1] != "running" or limits.cancelled.is_set():
+        progress.suspect = None
+        try:
+            with _session(files, limits, env) as judge:
+                _attempt(judge, cells, limits, progress)
             break
-        cut_short = True
-        # If the grader's own cell was running, something that the student started is to blame.
-        suspects = [c for c in cells[: events[-1][0] + 1] if c.role in (STUDENT, CHECK)]
-        if not suspects:
-            raise RuntimeError(f"the master's set-up {stopped or 'stopped the grader'}.")
-        culprit = suspects[-1]
-        what = "Your answer" if culprit.role == CHECK else "One of your cells"
-        remarks[culprit.exercise].append(
-            f"{what} {stopped or 'stopped the grader'}, and was left out."
-        )
-        cells = [cell for cell in cells if cell is not culprit]
-    verdicts, notes = {}, []
-    for id in ids:
-        said = tuple(dict.fromkeys(remarks[id]))[:5]
-        tries = [verdict for cell, verdict in checked.items() if cell.exercise == id]
-        if not tries:
-            said = said or ("The notebook stopped before this check.",)
-        verdict = max(
-            tries, key=lambda v: (v.points, v.status == WRONG), default=Verdict(WRONG, 0.0, ())
-        )
-        ours = [r for r in verdict.reasons if r.startswith(("The check could not", ALTERED))]
-        notes += [f"{id}: {remark}" for remark in (*said, *ours)]
-        notes += [f"{id}: The best of {len(tries)} checked answers counts."] * (len(tries) > 1)
-        if said and verdict.status != RIGHT:
-            verdict = Verdict(WRONG, verdict.points, said + verdict.reasons)
-        verdicts[id] = verdict
-    return Result(verdicts, tuple(notes), cut_short)
+        except Stopped as why:
+            culprit = None if limits.cancelled.is_set() else progress.suspect
+            if culprit is None:
+                raise RuntimeError(f"the set-up {why}. Run `sim2real doctor`.") from None
+            what = "Your answer" if culprit.role == CHECK else "One of your cells"
+            progress.remarks[culprit.exercise].append(f"{what} {why}, and was left out.")
+            progress.dropped.add(culprit)
+    outcomes = {id: _outcome(id, progress) for id in progress.remarks}
+    notes = [note for _, own in outcomes.values() for note in own]
+    notes += [retirement(cell.exercise) for cell in cells if cell.role == RETIRED]
+    verdicts = {id: verdict for id, (verdict, _) in outcomes.items()}
+    return Result(verdicts, tuple(notes), bool(progress.dropped))

@@ -1,5 +1,22 @@
-"""Checks and hints for learners, and the grader for instructors."""
+"""Checks and hints for learners, and what an exercise's author writes them with."""
 
+from course_lib.grading.cases import seeded, shared, varied
 from course_lib.grading.checking import check, hint, passed, solution
+from course_lib.grading.crossing import inside, offered
+from course_lib.grading.exercise import Exercise, plain, remark, require
 
-__all__ = ["check", "hint", "passed", "solution"]
+__all__ = [
+    "Exercise",
+    "check",
+    "hint",
+    "inside",
+    "offered",
+    "passed",
+    "plain",
+    "remark",
+    "require",
+    "seeded",
+    "shared",
+    "solution",
+    "varied",
+]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from course_lib.grading import masters
-from course_lib.grading.exercise import NOT_ATTEMPTED, RIGHT, WRONG, find
+from course_lib.grading.exercise import NOT_ATTEMPTED, RIGHT, WRONG, find, retirement
 from course_lib.pico.discovery import UNDER_PYTEST
 
 COLOURS = {RIGHT: "#009E73", WRONG: "#D55E00", NOT_ATTEMPTED: "#68707B"}
@@ -54,6 +54,8 @@ class Note:
 
 def check(id: str, answer: Any) -> Note:
     """Say whether an answer is right, wrong or not attempted, and why. Hints are folded below."""
+    if retired := retirement(id):
+        return Note(retired, colour=COLOURS[NOT_ATTEMPTED])
     exercise = find(id)
     verdict = exercise.mark(answer)
     is_right[id] = verdict.status == RIGHT
@@ -79,7 +81,7 @@ def check(id: str, answer: Any) -> Note:
 
 def passed(id: str) -> bool:
     """Was this exercise right when it was last checked?"""
-    return is_right.get(find(id).id, False)
+    return not retirement(id) and is_right.get(find(id).id, False)
 
 
 def hint(id: str) -> Note:

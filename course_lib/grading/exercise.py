@@ -2,86 +2,45 @@
 
 from __future__ import annotations
 
-import inspect
-import linecache
 import runpy
 import sys
-import traceback
 from collections.abc import Callable, Iterable
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from numbers import Integral, Real
-from pathlib import Path
-from types import CodeType, FrameType
-from typing import Any, NamedTuple
+from types import FrameType
+from typing import Any
 
 import numpy as np
 
 from course_lib.files import course_root
+from course_lib.grading.blame import explained, is_blank
+from course_lib.grading.cases import Remark, Round, current
 from course_lib.refusals import InputError
 
 Part = Callable[[Any], None]
 RIGHT, WRONG, NOT_ATTEMPTED = "right", "wrong", "not attempted"
-NOT_THE_LEARNERS = {"course_lib", "firmware", *sys.stdlib_module_names} - {"__main__"}
+UNSEEN_ROUNDS = 5  # one pass is enough, so that bad luck costs an honest answer nothing
+ONLY_SEEN = "It passes the cases that `check` uses, but fails other cases of the same kind."
 
 
 class Mistake(Exception):
     """The answer is wrong. The message says how, in terms of the likely mistake."""
 
 
+class Borrowed(Exception):
+    """The answer called the forbidden library function that this names."""
+
+
 def require(condition: object, message: str) -> None:
+    """From a part: unless `condition` holds, the part is lost, and `message` says why."""
     if not condition:
         raise Mistake(message)
 
 
-class Remark(NamedTuple):
-    text: str
-    warning: bool
-
-
-_remarks: ContextVar[list[Remark]] = ContextVar("remarks")
-
-
 def remark(text: str, warning: bool = False) -> None:
     """From a part: something for `check` to show, right or wrong. It changes no points."""
-    _remarks.get([]).append(Remark(text, warning))
-
-
-def _quoted(code: CodeType, names: dict[str, Any], number: int) -> str:
-    """A line's number and text, if the learner wrote it. `names` are its module's."""
-    module, path = str(names.get("__name__")), Path(code.co_filename)
-    text = linecache.getline(code.co_filename, number).strip()
-    if (
-        not text
-        or module.partition(".")[0] in NOT_THE_LEARNERS
-        or {"site-packages", "dist-packages"} & set(Path(names.get("__file__") or path).parts)
-        or path.parts[-3:-1] == ("exercises", "checks")
-    ):
-        return ""
-    return f"line {number} of {'your cell' if module == '__main__' else path.name}: `{text:.200}`"
-
-
-def line_of(error: BaseException) -> str:
-    """A sentence that names the learner's last line to run before `error`, or "" if none did."""
-    for link in (error, error.__cause__ or error.__context__):  # we may have reworded theirs
-        frames = list(traceback.walk_tb(link.__traceback__)) if link else []
-        for frame, number in reversed(frames):
-            if line := _quoted(frame.f_code, frame.f_globals, number):
-                return f"See {line}"
-    return ""
-
-
-def _raised(error: BaseException, pieces: Iterable[Any]) -> str:
-    message = f"Your code raised {type(error).__name__}: {error!s:.300}".rstrip(": ")
-    where = line_of(error)
-    # With none of their lines running, the check could not call it or could not use its result.
-    for function in () if where else filter(inspect.isfunction, pieces):
-        code = function.__code__
-        if line := _quoted(code, function.__globals__, code.co_firstlineno):
-            where = f"Check the arguments and the result of the function at {line}"
-            break
-    return f"{message}{'' if message[-1] in '.?!' else '.'} {where}" if where else message
+    current.get(Round()).remarks.append(Remark(text, warning))
 
 
 def plain(value: Any, kind: type) -> Any:
@@ -118,6 +77,24 @@ class Verdict:
     remarks: tuple[Remark, ...] = ()
 
 
+def pieces_of(answer: Any) -> Iterable[Any]:
+    if isinstance(answer, dict):
+        return answer.values()
+    return answer if isinstance(answer, tuple | list) else [answer]
+
+
+def _failures(parts: list[Part], answer: Any, cases: Round) -> dict[Part, BaseException]:
+    failed: dict[Part, BaseException] = {}
+    token = current.set(cases)
+    for test in parts:
+        try:
+            test(answer)
+        except (Exception, SystemExit) as error:
+            failed[test] = error
+    current.reset(token)
+    return failed
+
+
 @dataclass
 class Exercise:
     """Each part earns an equal share. Calling a `forbidden` library function earns nothing."""
@@ -130,67 +107,84 @@ class Exercise:
     parts: list[Part] = field(default_factory=list)
 
     def part(self, test: Part) -> Part:
+        """Decorates `test(answer)`, which earns its share by returning."""
         self.parts.append(test)
         return test
 
-    def mark(self, answer: Any) -> Verdict:
-        pieces = (
-            answer.values()
-            if isinstance(answer, dict)
-            else answer
-            if isinstance(answer, tuple | list)
-            else [answer]
-        )
-        if answer is None or any(piece is ... for piece in pieces):
-            return Verdict(NOT_ATTEMPTED, 0.0, ())
+    def watched(self, answer: Any) -> Any:
+        """The answer, made to raise `Borrowed` if it calls what is forbidden."""
         banned = {function.__code__ for function in self.forbidden}
-        borrowed: set[str] = set()
 
-        def notice(frame: FrameType, event: str, _: object) -> None:
-            if event == "call" and frame.f_code in banned:
-                borrowed.add(frame.f_code.co_name)
+        def call(*arguments: Any, **options: Any) -> Any:
+            def notice(frame: FrameType, event: str, _: object) -> None:
+                if event == "call" and frame.f_code in banned:
+                    borrowed.add(frame.f_code.co_name)
 
-        def watched(*arguments: Any, **options: Any) -> Any:
+            borrowed: set[str] = set()
             before = sys.getprofile()
             sys.setprofile(notice)
             try:
                 return answer(*arguments, **options)
             finally:
                 sys.setprofile(before)
+                if borrowed:
+                    raise Borrowed(min(borrowed))
 
-        reasons = []
-        remarks: list[Remark] = []
-        for test in self.parts:
-            token = _remarks.set(remarks)
-            try:
-                test(watched if banned and callable(answer) else answer)
-            except Mistake as mistake:
-                reasons.append(str(mistake))
-            except (Exception, SystemExit) as error:
-                if type(error) is NotImplementedError:  # a refused input() raises a subclass
-                    return Verdict(NOT_ATTEMPTED, 0.0, ())
-                reasons.append(_raised(error, pieces))
-            finally:
-                _remarks.reset(token)
-        if borrowed:
-            return Verdict(
-                WRONG, 0.0, (f"This uses the library's {min(borrowed)}. Write your own.",)
-            )
+        return call if banned and callable(answer) else answer
+
+    def mark(self, answer: Any, seed: int | None = None, *, watch: bool = True) -> Verdict:
+        """With a `seed`, a part counts only if it also holds on cases that nobody has seen."""
+        pieces = pieces_of(answer)
+        if answer is None or any(piece is ... for piece in pieces):
+            return Verdict(NOT_ATTEMPTED, 0.0, ())
+        answer, seen = self.watched(answer) if watch else answer, Round()
+        failed = _failures(self.parts, answer, seen)
+        if any(map(is_blank, failed.values())):
+            return Verdict(NOT_ATTEMPTED, 0.0, ())
+        unproven: dict[Part, BaseException] = {}
+        if seed is not None and seen.varies:
+            parts = [test for test in self.parts if test not in failed]
+            for number in range(UNSEEN_ROUNDS):
+                unproven = _failures(parts, answer, Round(f"{seed} {self.id} {number}"))
+                parts = list(unproven)
+        for error in [*failed.values(), *unproven.values()]:
+            if isinstance(error, Borrowed):
+                return Verdict(WRONG, 0.0, (f"This uses the library's {error}. Write your own.",))
+        reasons = [
+            str(error) if isinstance(error, Mistake) else explained(error, pieces)
+            for error in failed.values()
+        ]
+        reasons += [ONLY_SEEN] * len(unproven)
         points = round(self.points * (1 - len(reasons) / len(self.parts)), 2)
-        status = WRONG if reasons else RIGHT
-        return Verdict(status, points, tuple(dict.fromkeys(reasons)), tuple(dict.fromkeys(remarks)))
+        remarks = tuple(dict.fromkeys(seen.remarks))
+        return Verdict(WRONG if reasons else RIGHT, points, tuple(dict.fromkeys(reasons)), remarks)
 
 
 @cache
-def exercises_of(lesson: str) -> dict[str, Exercise]:
-    """The exercises that `exercises/checks/lessonNN.py` defines, by id."""
+def checks_file(lesson: str) -> dict[str, Any]:
+    """The names that `exercises/checks/lessonNN.py` defines."""
     path = course_root() / "exercises" / "checks" / f"lesson{lesson}.py"
-    names = runpy.run_path(str(path)) if lesson.isalnum() and path.is_file() else {}
-    return {found.id: found for found in names.values() if isinstance(found, Exercise)}
+    return runpy.run_path(str(path)) if lesson.isalnum() and path.is_file() else {}
+
+
+def retirement(id: str) -> str:
+    """What to say of an id in its file's `RETIRED`. Any other id gives an empty text."""
+    if id not in checks_file(str(id).partition(".")[0]).get("RETIRED", ()):
+        return ""
+    return f"Exercise {id} has been retired from the course. It earns no points, and costs none."
+
+
+def exercises_of(lesson: str) -> dict[str, Exercise]:
+    found = {e.id: e for e in checks_file(lesson).values() if isinstance(e, Exercise)}
+    if reused := list(filter(retirement, found)):
+        raise InputError(f"Saved notebooks may answer the retired {reused[0]}. Choose a new id.")
+    return found
 
 
 def find(id: str) -> Exercise:
     found = exercises_of(str(id).partition(".")[0]).get(id)
     if found is None:
-        raise InputError(f'There is no exercise {id!r}. Write its number in quotes, as "01.2".')
+        raise InputError(
+            retirement(id) or f'There is no exercise {id!r}. Write its number in quotes, as "01.2".'
+        )
     return found

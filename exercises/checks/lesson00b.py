@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, inside, plain, require, seeded, varied
 
 speed = Exercise(
     "00b.1",
@@ -20,13 +20,22 @@ TIMES_S = np.array([1.0, 2.0, 2.5, 4.5, 5.0, 8.0])
 SPEEDS = np.array([12.0, 30.0, 25.0, 0.0, 8.0])
 
 
-def _drawn(answer: Any) -> Any:
+@inside
+def _plot(answer: Any, times_s: np.ndarray, driven_cm: np.ndarray) -> tuple[Any, str, str]:
     from matplotlib.figure import Figure
 
     ax = Figure().subplots()
-    answer(ax, TIMES_S.copy(), np.cumsum([5, *(SPEEDS * np.diff(TIMES_S))]))
-    require(ax.lines, "There is no line on the `ax` that you were given. Use `ax.plot`.")
-    return ax
+    answer(ax, times_s, driven_cm)
+    return [line.get_xydata() for line in ax.lines], ax.get_xlabel(), ax.get_ylabel()
+
+
+def _drawn(answer: Any) -> tuple[np.ndarray, np.ndarray, str, str]:
+    """The first line's times and speeds, and the two labels."""
+    later, faster = varied(0, 1, 50), varied(1, 2, 9)
+    driven_cm = faster * np.cumsum([5, *(SPEEDS * np.diff(TIMES_S))])
+    lines, x_label, y_label = _plot(answer, TIMES_S + later, driven_cm)
+    require(lines, "There is no line on the `ax` that you were given. Use `ax.plot`.")
+    return lines[0][:, 0] - later, lines[0][:, 1] / faster, x_label, y_label
 
 
 def _same(values: Any, expected: np.ndarray) -> bool:
@@ -35,7 +44,7 @@ def _same(values: Any, expected: np.ndarray) -> bool:
 
 @speed.part
 def finds_the_speeds(answer: Any) -> None:
-    drawn = _drawn(answer).lines[0].get_ydata()
+    drawn = _drawn(answer)[1]
     require(
         not _same(drawn, SPEEDS * np.diff(TIMES_S)),
         "These are distances. The intervals differ in length, so divide each by its duration.",
@@ -45,15 +54,15 @@ def finds_the_speeds(answer: Any) -> None:
 
 @speed.part
 def places_them_in_time(answer: Any) -> None:
-    drawn = _drawn(answer).lines[0].get_xdata()
+    drawn = _drawn(answer)[0]
     require(_same(drawn, TIMES_S[1:]), "Plot each speed at the time when its interval ended.")
 
 
 @speed.part
 def labels_the_axes(answer: Any) -> None:
-    ax = _drawn(answer)
-    require(ax.get_xlabel() and ax.get_ylabel(), "Label both axes.")
-    label = ax.get_ylabel().lower()
+    *_, x_label, y_label = _drawn(answer)
+    require(x_label and y_label, "Label both axes.")
+    label = y_label.lower()
     require("cm" in label or "centimet" in label, "Give the speed's unit, cm/s, in its label.")
 
 
@@ -70,8 +79,9 @@ loose = Exercise(
 
 
 def _finds_it(answer: Any, missed: float, advice: str) -> None:
-    rng = np.random.default_rng(1)
+    rng = seeded(1)
     for sensors, faulty in ((5, 3), (8, 0), (4, 1), (6, 5), (7, 2)):
+        faulty = varied(faulty, 0, sensors - 1)
         spreads = np.where(np.arange(sensors) == faulty, 15, 2)
         light = rng.normal(rng.uniform(300, 900, sensors), spreads, (200, sensors)).round()
         light[rng.random(light.shape) < missed] = 0
@@ -105,7 +115,8 @@ landing = Exercise(
 
 
 def _spots(answer: Any, count: int = 20_000, seed: int = 0) -> np.ndarray:
-    spots = np.asarray(plain(answer(count, np.random.default_rng(seed)), np.ndarray))
+    count = varied(count, count, 2 * count)
+    spots = np.asarray(plain(answer(count, seeded(seed)), np.ndarray))
     require(spots.shape == (count, 2), f"Expected the shape {(count, 2)}, but got {spots.shape}.")
     return spots
 

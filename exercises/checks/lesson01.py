@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_lib import GridWorld, Rewards
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 from course_lib.learning.training import epsilon_greedy, q_update
 
 update = Exercise(
@@ -22,8 +22,9 @@ update = Exercise(
 )
 
 
-def _updated(answer: Any, *terms: float) -> float:
-    return float(plain(answer(*terms), float))
+def _updated(answer: Any, old: float, reward: float, best_next: float, *rates: float) -> float:
+    unit = varied(1, 2, 99)
+    return float(plain(answer(unit * old, unit * reward, unit * best_next, *rates), float)) / unit
 
 
 @update.part
@@ -48,7 +49,7 @@ def moves_part_of_the_way(answer: Any) -> None:
 
 @update.part
 def works_for_any_numbers(answer: Any) -> None:
-    for target, gap, best_next, alpha, gamma in np.random.default_rng(1).random((20, 5)).tolist():
+    for target, gap, best_next, alpha, gamma in seeded(1).random((20, 5)).tolist():
         new = _updated(answer, target + gap, target - gamma * best_next, best_next, alpha, gamma)
         require(
             np.isclose(new - target, (1 - alpha) * gap),
@@ -69,8 +70,9 @@ explore = Exercise(
 
 
 def _shares(answer: Any, values: list[float], epsilon: float, tries: int = 4000) -> np.ndarray:
-    rng = np.random.default_rng(2)
-    actions = [answer(np.array(values), epsilon, rng) for _ in range(tries)]
+    rng = seeded(2)
+    row = np.array(values) * varied(1.0, 0.5, 5.0)
+    actions = [answer(row.copy(), epsilon, rng) for _ in range(tries)]
     require(not isinstance(actions[0], float), "Return the action's number, not its Q-value.")
     numbers = [plain(action, int) for action in actions]
     require(set(numbers) <= {0, 1, 2, 3}, "An action's number is 0, 1, 2 or 3.")
@@ -183,7 +185,9 @@ Step = tuple[int, int, float, int, bool]
 
 
 def _learned(answer: Any, log: list[Step], shape: tuple[int, int], gamma: float) -> np.ndarray:
-    q = np.asarray(plain(answer(list(log), *shape, gamma), np.ndarray))
+    unit = varied(1.0, 0.5, 1.0)
+    log = [(state, action, unit * pay, after, ended) for state, action, pay, after, ended in log]
+    q = np.asarray(plain(answer(log, *shape, gamma), np.ndarray)) / unit
     require(q.shape == shape, "Return an array with a row a state and a column an action.")
     return q
 
@@ -229,7 +233,7 @@ def passes_the_best_value_back(answer: Any) -> None:
 
 @offline.part
 def obeys_bellman_on_other_machines(answer: Any) -> None:
-    rng = np.random.default_rng(4)
+    rng = seeded(4)
     for shape, gamma in (((8, 3), 0.9), ((5, 4), 0.6)):
         ends = rng.random(shape) < 0.3
         pay = np.where(ends, rng.integers(-10, 21, shape), -1.0)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_lib import QTable, Robot, Twin, replay
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, varied
 
 gap = Exercise(
     "02.1",
@@ -21,9 +21,10 @@ gap = Exercise(
 
 
 def _gap(answer: Any, sim_rate: float, real_rate: float) -> np.ndarray:
-    pair = plain(answer(sim_rate, real_rate), np.ndarray)
+    share = varied(100, 50, 99) / 100
+    pair = plain(answer(share * sim_rate, share * real_rate), np.ndarray)
     require(pair.shape == (2,), "Return two numbers: the points lost, then the relative loss.")
-    return np.asarray(pair)
+    return np.asarray(pair) / (share, 1)
 
 
 def _close(value: Any, expected: Any) -> bool:
@@ -99,7 +100,7 @@ def _traces(robots: list[Robot]) -> list[dict[str, np.ndarray]]:
             "turned_deg": np.degrees(np.diff(run.steps.angle)),
             "reading_cm": np.array(run.steps.reading_cm[1:]),
         }
-        for run in replay(script, world.but(robots=robots), len(robots), seed=7)
+        for run in replay(script, world.but(robots=robots), len(robots), seed=varied(7, 8, 999))
     ]
 
 
@@ -121,19 +122,21 @@ def _tells_apart(answer: Any, flaw: str, traces: list[dict[str, np.ndarray]]) ->
 
 @diagnosis.part
 def finds_mismatch(answer: Any) -> None:
-    robots = [Robot(mismatch=share) for share in (0.05, 0.02, -0.02, -0.055)]
+    robots = [Robot(mismatch=varied(n, n, 1.1 * n)) for n in (0.05, 0.02, -0.02, -0.055)]
     _tells_apart(answer, "mismatch", _traces(robots))
 
 
 @diagnosis.part
 def finds_the_battery(answer: Any) -> None:
-    robots = [Robot(battery=speed) for speed in (0.82, 0.9, 0.95, 1.07)]
+    robots = [Robot(battery=varied(n, n - 0.02, n)) for n in (0.82, 0.9, 0.95, 1.07)]
     _tells_apart(answer, "battery", _traces(robots))
 
 
 @diagnosis.part
 def finds_turn_error(answer: Any) -> None:
-    robots = [Robot(quarter_turn_deg=degrees) for degrees in (80, 85.5, 94.5, 101)]
+    robots = [
+        Robot(quarter_turn_deg=varied(n, n, n + (n - 90) / 9)) for n in (80.0, 85.5, 94.5, 101.0)
+    ]
     _tells_apart(answer, "turn_error", _traces(robots))
 
 
@@ -158,6 +161,8 @@ PARTS = ("a", "b", "c", "d", "e", "f")
 
 def _mends(answer: Any, costs: dict[str, float], target: float, fewest: int, advice: str) -> None:
     """A key of `costs` has a letter for each flaw that must be on for that share to be lost."""
+    renamed = str.maketrans(dict(zip(PARTS, np.roll(PARTS, varied(0, 1, 5)).tolist(), strict=True)))
+    costs = {key.translate(renamed): cost for key, cost in costs.items()}
 
     def success(flaws: Iterable[str]) -> float:
         on = set(flaws)

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from course_lib import GridWorld, QTable, evaluate, simulate_noisy_transfer, train
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, shared, varied
 from course_lib.worlds.episode import noisy_band
 from course_lib.worlds.grid_episode import noisy_turn
 
 
 def _shares(answer: Any, arguments: tuple[Any, ...], count: int, complaint: str) -> np.ndarray:
-    rng = np.random.default_rng(3)
+    rng = seeded(3)
     results = [plain(answer(*arguments, rng), int) for _ in range(3000)]
     require(set(results) <= set(range(count)), complaint)
     return np.bincount(results, minlength=count) / len(results)
@@ -51,9 +51,10 @@ def lies_evenly(answer: Any) -> None:
 
 @sensor.part
 def lies_as_often_as_asked(answer: Any) -> None:
-    wrong = 1 - _bands(answer, 2, 0.45)[2]
+    noise = varied(0.45, 0.1, 0.9)
+    wrong = 1 - _bands(answer, 2, noise)[2]
     require(
-        abs(wrong - 0.3) < 0.04,
+        abs(wrong - noise * 2 / 3) < 0.04,
         f"With `noise` at 0.45, {wrong:.0%} of readings were wrong. It should be about 30%.",
     )
 
@@ -94,8 +95,9 @@ def overshoots(answer: Any) -> None:
 
 @turn.part
 def slips_as_often_as_asked(answer: Any) -> None:
-    slipped = _headings(answer, 0, 1, 0.35)[2]
-    require(abs(slipped - 0.35) < 0.04, f"With `noise` at 0.35, {slipped:.0%} of turns slipped.")
+    noise = varied(0.35, 0.1, 0.9)
+    slipped = _headings(answer, 0, 1, noise)[2]
+    require(abs(slipped - noise) < 0.04, f"With `noise` at 0.35, {slipped:.0%} of turns slipped.")
 
 
 transfer = Exercise(
@@ -113,7 +115,7 @@ transfer = Exercise(
 
 @transfer.part
 def gives_a_percentage(answer: Any) -> None:
-    percent = plain(answer(train(GridWorld(), seed=7), 0.0, 8), float)
+    percent = plain(answer(train(GridWorld(), seed=7), 0.0, varied(8, 9, 40)), float)
     require(percent != 1, "This is a share. Return a percentage, from 0 to 100.")
     require(percent != 8, "This is the count. Return a percentage of `n_episodes`.")
     require(percent == 100, "A good table with no noise should score 100.")
@@ -121,21 +123,21 @@ def gives_a_percentage(answer: Any) -> None:
 
 @transfer.part
 def counts_only_arrivals(answer: Any) -> None:
-    arrives = plain(answer(train(GridWorld(), seed=8), 0.0, 2), float)
-    crashes = plain(answer(QTable(GridWorld()), 0.0, 2), float)
+    arrives = plain(answer(train(GridWorld(), seed=8), 0.0, varied(2, 3, 30)), float)
+    crashes = plain(answer(QTable(GridWorld()), 0.0, varied(2, 3, 30)), float)
     require(crashes == 0, "A crash ends an episode too. Count only the goal.")
     require(arrives > 0, "A table that always arrives scored nothing.")
 
 
 @transfer.part
 def uses_the_noise(answer: Any) -> None:
-    table = train(GridWorld(), seed=9)
-    percent = plain(answer(table, 0.45, 300), float)
+    table, noise = train(GridWorld(), seed=9), varied(0.45, 0.2, 0.6)
+    percent = plain(answer(table, noise, 300), float)
     require(
         percent not in (0, 100),
         "Every episode ended alike. Is the noise passed on, and has each episode its own seed?",
     )
-    expected = simulate_noisy_transfer(table, 0.45, 5000)
+    expected = simulate_noisy_transfer(table, noise, 5000)
     require(
         abs(percent - expected) < 12,
         f"At 45% noise you get {percent:.0f}, not about {expected:.0f}.",
@@ -155,6 +157,7 @@ practice = Exercise(
 
 
 def _is_enough_and_no_more(answer: Any, noise: float, levels: int, risk: float) -> None:
+    risk = varied(risk, risk / 5, risk)
     episodes = plain(answer(noise, levels, risk), float)
     case = f"With noise {noise:g}, {levels} levels and a risk of {risk:g}"
     require(episodes == int(episodes) >= 1, "Return a whole number of episodes, 1 or more.")
@@ -197,9 +200,10 @@ quay = Exercise(
 )
 
 
+@shared
 def _errors(answer: Any) -> list[Counter[tuple[float, ...]]]:
     """For each command, how often in 1,000 tries the move was off by each amount."""
-    rng, tallies = np.random.default_rng(35), []
+    rng, tallies = seeded(35), []
     for command in [(-1, 0), (0, 1), (1, 0), (0, -1)]:
         moves = plain([answer(command, rng) for _ in range(1000)], np.ndarray)
         require(moves.shape == (1000, 2), "Return the move as a pair, (south, east).")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from course_lib import ACTIONS, QTable, choose_action_safe
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 from firmware.brain.sensing import band_of, median_of
 
 banding = Exercise(
@@ -23,7 +23,8 @@ banding = Exercise(
 
 
 def _band(answer: Any, *cm: float) -> int:
-    band = answer(*cm)
+    further = varied(0, 1, 99)
+    band = answer(*(each + further * (1 < each < 400) for each in cm))
     require(not isinstance(band, str), "Return the band's number (0, 1 or 2), not its name.")
     return int(plain(band, int))
 
@@ -67,7 +68,9 @@ smoothing = Exercise(
 
 
 def _smoothed(answer: Any, *readings: float) -> float:
-    return float(plain(answer(list(readings)), float))
+    further = varied(0, 1, 99)
+    found = float(plain(answer([cm + further * (cm < 400) for cm in readings]), float))
+    return found - further * (found < 400)
 
 
 @smoothing.part
@@ -84,7 +87,7 @@ def ignores_one_bad_ping(answer: Any) -> None:
 
 @smoothing.part
 def takes_any_odd_length(answer: Any) -> None:
-    rng = np.random.default_rng(4)
+    rng = seeded(4)
     for length in (1, 5, 7) * 5:
         readings = rng.choice([9.5, 24.0, 26.5, 71.0, 180.0, 400.0], length).tolist()
         require(
@@ -103,12 +106,12 @@ def takes_the_safer_middle(answer: Any) -> None:
 
 @smoothing.part
 def leaves_the_list_alone(answer: Any) -> None:
-    readings = [80.0, 12.0, 400.0, 77.0, 79.0]
+    readings = [80.0, 12.0, 400.0, 77.0, middle := varied(79.0, 77.0, 80.0)]
     result = plain(answer(given := readings.copy()), float)
     require(
         given == readings, "The list was changed. `.sort()` reorders it; `sorted` makes a copy."
     )
-    require(result == 79, "That is not the middle of five readings.")
+    require(result == middle, "That is not the middle of five readings.")
 
 
 override = Exercise(
@@ -124,8 +127,8 @@ override = Exercise(
 
 
 def _chosen(answer: Any, best: int, distance_cm: float) -> str:
-    table, state = QTable(), (4, 1 + best, "west", "medium")
-    table.values[table.index(state)] = np.roll([-0.5, -6.0, -2.0, -9.0], best)
+    table, state = QTable(), (varied(4, 0, 6), 1 + best, "west", "medium")
+    table.values[table.index(state)] = np.roll([-0.5, -6.0, -2.0, -9.0], best) * varied(1, 2, 9)
     action = answer(table, state, distance_cm)
     require(not isinstance(action, float), "Return the action's name, not its Q-value.")
     return str(plain(action, str))
@@ -135,7 +138,7 @@ def _chosen(answer: Any, best: int, distance_cm: float) -> str:
 def trusts_the_table_when_there_is_room(answer: Any) -> None:
     for best, name in enumerate(ACTIONS):
         require(
-            _chosen(answer, best, 20.0 + 90 * best) == name,
+            _chosen(answer, best, varied(20.0, 9.0, 99.0) + 90 * best) == name,
             "With room ahead, return the action with the highest Q-value, even a negative one.",
         )
 
@@ -143,7 +146,7 @@ def trusts_the_table_when_there_is_room(answer: Any) -> None:
 @override.part
 def has_the_last_word(answer: Any) -> None:
     require(
-        {_chosen(answer, best, 1.5 * best) for best in range(4)} == {"stop"},
+        {_chosen(answer, best, varied(1.5, 1.0, 2.5) * best) for best in range(4)} == {"stop"},
         'Under 8 cm, return "stop" whatever the table says. This simple rule allows no turns.',
     )
     require(_chosen(answer, 0, 150.0) == "forward", "It does not go forward with the way clear.")
@@ -151,7 +154,10 @@ def has_the_last_word(answer: Any) -> None:
 
 @override.part
 def switches_at_eight(answer: Any) -> None:
-    require(_chosen(answer, 0, 7.95) == "stop", "7.95 cm is under 8, so the robot must stop.")
+    require(
+        _chosen(answer, 0, varied(7.95, 7.9, 7.99)) == "stop",
+        "7.95 cm is under 8, so the robot must stop.",
+    )
     require(_chosen(answer, 0, 8.0) == "forward", "Exactly 8 cm is not under 8. Is there a `<=`?")
 
 
@@ -168,9 +174,7 @@ lamp = Exercise(
 
 
 def _jittery(true_volts: Any, seed: int = 44) -> np.ndarray:
-    return np.asarray(
-        true_volts + np.random.default_rng(seed).uniform(-0.03, 0.03, len(true_volts))
-    )
+    return np.asarray(true_volts + seeded(seed).uniform(-0.03, 0.03, len(true_volts)))
 
 
 def _lamp(answer: Any, volts: np.ndarray) -> np.ndarray:
@@ -235,6 +239,7 @@ limit = Exercise(
 
 def _gap_left(answer: Any, gap_m: float, period_s: float, burst: int, brake_s: float) -> float:
     """Plays the stop, scan by scan, at the answer's speed."""
+    gap_m = varied(gap_m, gap_m, 2 * gap_m)
     speed = plain(answer(gap_m, period_s, burst, brake_s), float)
     sees_person, seconds = [False] * (2 * burst + 1), brake_s
     while not statistics.median(sees_person):
@@ -251,7 +256,7 @@ def allows_for_scanning_and_braking(answer: Any) -> None:
             f"With no dust, it stops {left:.2f} m short. Count a scan, braking and the margin.",
         )
     require(
-        plain(answer(0.3, 0.1, 0, 0.4), float) == 0,
+        plain(answer(varied(0.3, 0.1, 0.45), 0.1, 0, 0.4), float) == 0,
         "With a person nearer than half a metre, no speed is safe: return 0.",
     )
 

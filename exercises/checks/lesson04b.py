@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 
 follower = Exercise(
     "04b.1",
@@ -19,7 +19,7 @@ WINDING = ["centre", "right", "lost", "right", "centre", "left", "left", "left",
 
 
 def _steering(answer: Any, *history: str) -> str:
-    action = str(plain(answer(list(history)), str))
+    action = str(plain(answer([*(WINDING * 9)[: varied(0, 1, 80)], *history]), str))
     require(action in ("left", "straight", "right"), 'Return "left", "straight" or "right".')
     return action
 
@@ -68,12 +68,13 @@ memory = Exercise(
 
 
 def _needed(answer: Any, observations: list[str], actions: list[str]) -> int:
-    return int(plain(answer(observations.copy(), actions.copy()), int))
+    renamed = [seen + "'" * varied(0, 1, 30) for seen in observations]
+    return int(plain(answer(renamed, actions.copy()), int))
 
 
 def _delayed(answer: Any, delay: int) -> int:
     """For a robot whose action answers the observation of `delay` steps before."""
-    seen = np.random.default_rng(delay).choice(["dark", "light"], 300 + delay).tolist()
+    seen = seeded(delay).choice(["dark", "light"], 300 + delay).tolist()
     return _needed(answer, seen[delay:], ["go" if s == "light" else "stop" for s in seen[:300]])
 
 
@@ -94,7 +95,7 @@ def solves_short_logs(answer: Any) -> None:
 
 @memory.part
 def finds_a_long_memory(answer: Any) -> None:
-    for delay in (2, 4):
+    for delay in (varied(2, 1, 3), varied(4, 3, 5)):
         found = _delayed(answer, delay)
         require(
             found == delay + 1,
@@ -116,11 +117,11 @@ gripper = Exercise(
 
 def _workshop(answer: Any, truth: dict[str, float], luck: int) -> tuple[float, float]:
     """The chosen design's true percentage, and the promised one."""
-    designs, trials = list(truth), []
+    designs, trials = np.roll(list(truth), varied(0, 1, 3)).tolist(), []
 
     def trial(design: str, seed: int) -> float:
         trials.append(design)
-        rng = np.random.default_rng([luck, designs.index(design), seed])
+        rng = seeded([luck, designs.index(design), seed])
         return 2.0 * rng.binomial(50, truth[design] / 100)
 
     result = answer(designs.copy(), trial)
@@ -134,6 +135,7 @@ def _workshop(answer: Any, truth: dict[str, float], luck: int) -> tuple[float, f
 @gripper.part
 def chooses_a_clearly_better_design(answer: Any) -> None:
     for luck, (best, percent) in enumerate([("claw", 95.0), ("magnet", 70.0), ("sucker", 85.0)]):
+        percent = varied(percent, 70.0, 95.0)
         truth = dict.fromkeys(["claw", "pincer", "magnet", "sucker"], 25.0) | {best: percent}
         true, promised = _workshop(answer, truth, luck)
         require(true == percent, "One design is far better than the rest, and it was not chosen.")
@@ -142,7 +144,7 @@ def chooses_a_clearly_better_design(answer: Any) -> None:
 
 @gripper.part
 def promises_what_it_delivers(answer: Any) -> None:
-    truth = {f"design {n}": 56.0 + n for n in range(10)}
+    truth = {f"design {n}": varied(56.0, 35.0, 75.0) + n for n in range(10)}
     true, promised = np.mean([_workshop(answer, truth, luck) for luck in range(200)], axis=0)
     require(
         promised - true < 1.8,

@@ -8,7 +8,7 @@ import numpy as np
 
 from course_lib import Calibration, Measurements, Robot, Twin
 from course_lib.calibration import fitting
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 
 LIBRARY = (
     Calibration.fit,
@@ -29,20 +29,25 @@ turn = Exercise(
 )
 
 
+def _turn_ms(answer: Any, trials: list[tuple[int, float]], used_ms: float) -> float:
+    slower = varied(10, 11, 40) / 10
+    return float(plain(answer(trials, slower * used_ms), float)) / slower
+
+
 @turn.part
 def scales_the_time(answer: Any) -> None:
-    ms = plain(answer([(8, 576.0)], 400.0), float)
+    ms = _turn_ms(answer, [(8, 576.0)], 400.0)
     require(not np.isclose(ms, 320), "It is upside down: turning too little needs more time.")
     require(not np.isclose(ms, 62.5), "The degrees are for several quarter turns, not for one.")
     require(not np.isclose(ms, 561), "Start from `used_ms`, not from the data sheet's time.")
     require(np.isclose(ms, 500), "The time should grow by (degrees asked for / degrees turned).")
-    ms = plain(answer([(4, 450.0)], 650.0), float)
+    ms = _turn_ms(answer, [(4, 450.0)], 650.0)
     require(np.isclose(ms, 520), "A robot that turns too far needs less time, in proportion.")
 
 
 @turn.part
 def pools_the_trials(answer: Any) -> None:
-    ms = plain(answer([(1, 80.0), (15, 1520.0), (4, 400.0)], 300.0), float)
+    ms = _turn_ms(answer, [(1, 80.0), (15, 1520.0), (4, 400.0)], 300.0)
     require(
         abs(ms - 270) < 2,
         "With trials of different lengths the result is off. Add up the turns and the degrees of "
@@ -65,14 +70,15 @@ sonar = Exercise(
 
 def _sonar_fit(answer: Any, scale: float, offset: float, bad: dict[int, list[float]]) -> Any:
     """The answer's fit, when `bad` replaces some of the 15 readings at each distance."""
-    rng, pairs = np.random.default_rng(5), []
+    rng, pairs = seeded(5), []
+    more = varied(0.0, -3.0, 3.0)
     for wall in (20, 45, 80, 130):
-        readings = scale * wall + offset + rng.normal(0, 0.1, 15)
+        readings = scale * wall + offset + more + rng.normal(0, 0.1, 15)
         readings[: len(bad.get(wall, []))] = bad.get(wall, [])
         pairs += [(float(wall), cm) for cm in rng.permutation(readings).tolist()]
     found = plain(answer(pairs), np.ndarray)
     require(found.shape == (2,), "Return two numbers: the scale and the offset.")
-    return found
+    return found - (0, more)
 
 
 def _near(found: Any, scale: float, offset: float) -> bool:
@@ -123,10 +129,13 @@ def _measured(mismatch: float, track_cm: float, battery: float) -> tuple[Any, ..
 
 
 def _fit(answer: Any, rows: Any, track_cm: float) -> Calibration:
-    found = answer(Measurements(rows), track_cm)
+    size = varied(1.0, 0.8, 1.2)  # of the whole robot and its run, which keeps the trim as it is
+    lengths = ("ahead_cm", "left_cm")
+    rows = [r._replace(value=size * r.value) if r.quantity in lengths else r for r in rows]
+    found = answer(Measurements(rows), size * track_cm)
     require(found is not None, "Your function returned None. Is a `return` missing?")
     require(type(found) is Calibration, "Return a Calibration, such as `Calibration(trim=0.01)`.")
-    return replace(found)
+    return replace(found, speed_cm_s=float(np.clip(found.speed_cm_s / size, 2, 100)))
 
 
 @mystery.part
@@ -200,7 +209,7 @@ BALLS = 6
 
 def _miss_cm(answer: Any, gain: float, friction: float, power: float, best: float) -> float:
     """How far the answer's duty lands from a target that the duty `best` would hit."""
-    rng, thrown = np.random.default_rng(54), []
+    rng, thrown, best = seeded(54), [], varied(best, 0.63, 0.86)
 
     def flight(duty: float) -> float:
         return float(gain * max(min(duty, 1) - friction, 0) ** power)

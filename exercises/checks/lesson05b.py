@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, varied
 
 stopping = Exercise(
     "05b.1",
@@ -19,7 +19,8 @@ stopping = Exercise(
 
 
 def _metres(answer: Any, mass: float, speed: float, brakes: float, mu: float) -> float:
-    return float(plain(answer(mass, speed, brakes, mu), float))
+    load, faster = varied(1, 2, 20), varied(1.0, 1.0, 2.0)
+    return float(plain(answer(load * mass, faster * speed, load * brakes, mu), float)) / faster**2
 
 
 @stopping.part
@@ -64,7 +65,7 @@ MOTORS = ((20.0, 50.0, 2.0), (8.0, 10.0, 0.5))  # push, damping and friction
 def _lifts_as_asked(answer: Any, decay: str, load: float) -> bool:
     """Put each duty back into the motor's equation, and see what force is left over."""
     for push, damping, friction in MOTORS:
-        for speed in (0.05, 0.2):
+        for speed in (varied(0.05, 0.03, 0.1), varied(0.2, 0.1, 0.2)):
             duty = plain(answer(speed, load, decay, push, damping, friction), float)
             closed = duty if decay == "fast" else 1
             if abs(duty * push - closed * damping * speed - friction - load) > 0.02:
@@ -112,7 +113,9 @@ DT = 0.0002
 
 
 def _step(answer: Any, *state: float) -> tuple[float, float]:
-    pair = plain(answer(*state, DT), np.ndarray)
+    # A heavier foot on a spring and a damper that are as much stronger moves in the same way.
+    foot = [varied(1.0, 0.5, 3.0) * value for value in state[2:]]
+    pair = plain(answer(*state[:2], *foot, DT), np.ndarray)
     require(pair.shape == (2,), "Return two numbers: the new height and the new speed.")
     return float(pair[0]), float(pair[1])
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 
 mower = Exercise(
     "05c.1",
@@ -19,8 +19,9 @@ STRAIGHT = [(1.0, 1.0)] * 100
 
 
 def _ends_at(answer: Any, ticks: list, track: float, place: tuple[float, float]) -> bool:
-    left, right = np.array(ticks).T
-    pair = plain(answer(left, right, track), np.ndarray)
+    size = varied(1, 2, 30)
+    left, right = size * np.array(ticks).T
+    pair = plain(answer(left, right, size * track), np.ndarray) / size
     require(pair.shape == (2,), "Return two numbers: the final x and y.")
     return bool(np.allclose(pair, place, atol=1.5))
 
@@ -62,7 +63,7 @@ warming = Exercise(
 
 def _error(answer: Any, legs: list[tuple[int, int]], warms_by: float) -> float:
     """The mean miss over eight recordings. A leg is seconds at rest, then seconds moving."""
-    rng, misses = np.random.default_rng(5), []
+    rng, misses = seeded(5), []
     still = np.concatenate([np.arange(20 * (rest + go)) < 20 * rest for rest, go in legs])
     for bias in np.linspace(-3, 3, 8):
         true = np.repeat(rng.normal(6, 15, len(still) // 20), 20) * ~still
@@ -109,7 +110,7 @@ def _flights(answer: Any, delay: int, strength: float = 1.0) -> np.ndarray:
     """From above and from below, signed so that an overshoot is negative."""
     flights = []
     for side in (1, -1):
-        errors, waiting = [2.0 * side], [0.0] * delay
+        errors, waiting = [varied(2.0, 1.0, 2.0) * side], [0.0] * delay
         for _ in range(80):
             waiting.append(plain(answer(errors[-1], list(waiting)), float))
             require(abs(waiting[-1]) <= 0.5 + 1e-9, "Never ask for more than 0.5 m, up or down.")

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from course_lib import Calibration, GridWorld, QTable, Twin, evaluate, pico, train
-from course_lib.grading.exercise import Exercise, Mistake, plain, require
+from course_lib.grading import Exercise, offered, plain, require, varied
+from course_lib.grading.exercise import Mistake
 from course_lib.learning.runs import columns
 from course_lib.pico.logs import STEP
 from course_lib.pico.preflight import response_cm
@@ -27,8 +28,9 @@ def _length(answer: Any, moves: str, readings: list[float]) -> float:
     """The answer for a log whose moves are spelt f (forward), l, r and s (stop)."""
     steps = columns(np.zeros((len(readings), len(STEP))), STEP)
     steps.action = [*map("flrs".index, moves), -1]
-    steps.reading_cm = readings
-    return float(plain(answer(steps), float))
+    size, further = varied(10, 5, 20) / 10, varied(0, 1, 60)
+    steps.reading_cm = [cm if cm == 400 else size * cm + further for cm in readings]
+    return float(plain(answer(steps), float)) / size
 
 
 @log.part
@@ -78,9 +80,14 @@ threshold = Exercise(
 )
 
 
+def _least_cm(answer: Any, speed_cm_s: float, median: int, lag_ms: float) -> float:
+    faster = varied(10, 11, 30) / 10
+    return 8 + (float(plain(answer(faster * speed_cm_s, median, lag_ms), float)) - 8) / faster
+
+
 @threshold.part
 def adds_the_distance_driven(answer: Any) -> None:
-    cm = plain(answer(50.0, 1, 120.0), float)
+    cm = _least_cm(answer, 50.0, 1, 120.0)
     require(cm < 1000, "That is far too large. Turn the milliseconds into seconds.")
     require(not np.isclose(cm, 22), "Add the distance to 8 cm. The 12 cm is only a lower limit.")
     require(not np.isclose(cm, 12), "Add the distance driven in the pings and the lag to 8 cm.")
@@ -89,15 +96,15 @@ def adds_the_distance_driven(answer: Any) -> None:
 
 @threshold.part
 def waits_for_the_median(answer: Any) -> None:
-    cm = plain(answer(50.0, 7, 40.0), float)
+    cm = _least_cm(answer, 50.0, 7, 40.0)
     require(not np.isclose(cm, 38), "A median changes before all of its pings are new.")
     require(np.isclose(cm, 26), "A median of 7 changes when 4 of its pings have seen the obstacle.")
-    require(np.isclose(plain(answer(30.0, 5, 60.0), float), 17), "Check it for a median of 5.")
+    require(np.isclose(_least_cm(answer, 30.0, 5, 60.0), 17), "Check it for a median of 5.")
 
 
 @threshold.part
 def keeps_to_the_lower_limit(answer: Any) -> None:
-    cm = plain(answer(6.0, 3, 50.0), float)
+    cm = plain(answer(varied(6.0, 2.0, 15.0), 3, 50.0), float)
     require(np.isclose(cm, 12), "However slow the robot is, the result is at least 12 cm.")
 
 
@@ -212,7 +219,7 @@ class _Tank:
 
 def _filled(answer: Any, tank: _Tank) -> Any:
     try:
-        return answer(tank)
+        return answer(offered(tank, "pump", "wait", "level_cm", "on"))
     except _Endless:
         raise Mistake("The loop never ends. It needs `tank.wait`, and a time limit.") from None
     except (OSError, _Interrupt):
@@ -221,7 +228,7 @@ def _filled(answer: Any, tank: _Tank) -> Any:
 
 @pump.part
 def fills_a_healthy_tank(answer: Any) -> None:
-    for tank in (_Tank(0.0), _Tank(4.7), _Tank(2.2, "lossy")):
+    for tank in (_Tank(0.0), _Tank(varied(4.7, 3.0, 7.0)), _Tank(varied(2.2, 1.0, 3.0), "lossy")):
         full = _filled(answer, tank)
         require(not tank.on, "The pump is still on after a normal fill.")
         require(

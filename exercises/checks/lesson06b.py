@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from course_lib import Kit, Maze
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, varied
 
 outline = Exercise(
     "06b.1",
@@ -18,10 +18,16 @@ outline = Exercise(
 )
 
 
+def _radius(answer: Any, corners: list[tuple[int, int]], axle: tuple[int, int]) -> float:
+    size, shift = varied(1, 2, 9), varied(0, 1, 50)
+    *corners, axle = [(size * x + shift, size * y) for x, y in [*corners, axle]]
+    return float(plain(answer(corners, axle), float)) / size
+
+
 @outline.part
 def takes_the_furthest_corner(answer: Any) -> None:
     for tip, radius in ((-2, 5), (13, 13), (-17, 17)):
-        found = plain(answer([(-4, 3), (tip, 0), (-4, -3), (1, 2)], (0, 0)), float)
+        found = _radius(answer, [(-4, 3), (tip, 0), (-4, -3), (1, 2)], (0, 0))
         require(not np.isclose(found, 2 * radius), "That is the diameter. Return the radius.")
         require(np.isclose(found, radius), "Use the corner that is furthest away, on any side.")
 
@@ -30,7 +36,7 @@ def takes_the_furthest_corner(answer: Any) -> None:
 def turns_about_the_axle(answer: Any) -> None:
     corners = [(0, 0), (20, 0), (20, 10), (0, 10)]
     for axle, radius in (((8, 5), 13), ((15, 2), 17)):
-        found = plain(answer(list(corners), axle), float)
+        found = _radius(answer, corners, axle)
         require(np.isclose(found, radius), "Measure from the axle, which can be anywhere.")
 
 
@@ -48,7 +54,9 @@ plan = Exercise(
 
 
 def _marked(answer: Any, pieces: list, cell_cm: float, margin_cm: float) -> set[tuple[int, ...]]:
-    grid = plain(answer(pieces, (4, 6), cell_cm, margin_cm), np.ndarray)
+    size = varied(1, 2, 30)
+    pieces = [tuple(size * cm for cm in piece) for piece in pieces]
+    grid = plain(answer(pieces, (4, 6), size * cell_cm, size * margin_cm), np.ndarray)
     require(grid.shape == (4, 6), "Return an array of the given shape: rows, then columns.")
     return set(map(tuple, np.argwhere(grid).tolist()))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 from course_lib.lessons.drone import Drone
 
 randomize = Exercise(
@@ -23,17 +23,18 @@ DOUBT = {"lag_ms": 12.0, "mismatch": 0.005, "battery": 0.03}
 
 def _strays(answer: Any, width: float) -> np.ndarray:
     """A row a robot: how far each value is from its best guess, counted in doubts."""
-    rng, rows = np.random.default_rng(3), []
+    rng, rows = seeded(3), []
+    guess = {name: varied(value, 0.8 * value, 1.2 * value) for name, value in BEST.items()}
     for _ in range(1000):
-        best = dict(BEST)
+        best = dict(guess)
         drawn = answer(best, dict(DOUBT), width, rng)
         require(drawn is not None, "Your function returned None. Is a `return` missing?")
         require(
             isinstance(drawn, dict) and set(drawn) == set(BEST),
             "Return a dict with the same keys as `best`.",
         )
-        require(best == BEST, "This changes `best`, so the guesses would wander. Make a new dict.")
-        rows.append([(plain(drawn[name], float) - BEST[name]) / DOUBT[name] for name in BEST])
+        require(best == guess, "This changes `best`, so the guesses would wander. Make a new dict.")
+        rows.append([(plain(drawn[name], float) - guess[name]) / DOUBT[name] for name in BEST])
     return np.array(rows)
 
 
@@ -82,9 +83,10 @@ expected = Exercise(
 
 
 def _chosen(answer: Any, returns: Any, counts: list[int]) -> int:
-    choice = answer(np.array(returns, float), np.array(counts))
+    order = np.roll(range(len(returns)), varied(0, 1, len(returns) - 1)).tolist()
+    choice = answer(np.array(returns, float)[order] + varied(0, 1, 99), np.array(counts))
     require(not isinstance(choice, float), "Return the table's number, not its return.")
-    return int(plain(choice, int))
+    return dict(enumerate(order)).get(plain(choice, int), -1)
 
 
 @expected.part
@@ -117,8 +119,9 @@ curriculum = Exercise(
 
 
 def _next(answer: Any, width: float, wins: int, episodes: int, step: float) -> float:
-    successes = np.random.default_rng(wins).permutation(episodes) < wins
-    return round(float(plain(answer(width, successes, step), float)), 6)
+    successes = seeded(wins).permutation(episodes) < wins
+    unit = varied(1, 2, 9)
+    return round(float(plain(answer(unit * width, successes, unit * step), float)) / unit, 6)
 
 
 @curriculum.part
@@ -160,6 +163,8 @@ SPEEDS = np.arange(1, 3.6, 0.25)
 
 
 def _limits_well(answer: Any, grips: Any, delays: Any, gap_m: float, crash: float) -> None:
+    gap_m = varied(gap_m, 0.7 * gap_m, 1.3 * gap_m)
+
     def trip(speed: Any, grip: Any, delay: Any) -> Any:
         stops = speed * delay + speed**2 / (2 * 9.8 * grip) < gap_m
         return stops * 10 * speed + (1 - stops) * crash
@@ -171,7 +176,7 @@ def _limits_well(answer: Any, grips: Any, delays: Any, gap_m: float, crash: floa
         require(len(carts) <= 20_000, "That is over 20,000 trips. A few hundred carts are enough.")
         return trip(speed, grip, delay)
 
-    speed = plain(answer(run, SPEEDS.copy(), grips, delays, np.random.default_rng(4)), float)
+    speed = plain(answer(run, SPEEDS.copy(), grips, delays, seeded(4)), float)
     require(carts, "Use `run` to find out what each speed earns.")
     tried = np.hstack([np.reshape(np.broadcast_arrays(*cart), (2, -1)) for cart in carts])
     require(
@@ -221,6 +226,7 @@ gripper = Exercise(
 
 def _widens_well(answer: Any, bearable: dict[str, float], power: float) -> None:
     """Each parameter alone could reach its `bearable` width. Together they share the slack."""
+    bearable = {name: varied(most, 0.7 * most, most) for name, most in bearable.items()}
 
     def rate(widths: Any) -> float:
         load = sum((abs(widths[name]) / most) ** power for name, most in bearable.items())
@@ -280,11 +286,11 @@ logbook = Exercise(
 
 def _fleets(answer: Any) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """For each logbook: future days and the fleet, as rows of (mass, latency)."""
-    rng = np.random.default_rng(6)
+    rng = seeded(6)
     for _ in range(100):
         low = np.array([rng.uniform(0.6, 1.1), rng.choice([0, 0.03])])
         days = rng.uniform(low, low + rng.uniform((0.1, 0.01), (0.3, 0.04)), (208, 2))
-        fleet = answer(9.8 * days[:8, 0], 1000 * days[:8, 1], np.random.default_rng(7))
+        fleet = answer(9.8 * days[:8, 0], 1000 * days[:8, 1], seeded(7))
         require(isinstance(fleet, Drone), "Return a fleet, as Drone(mass=..., latency=...).")
         require(
             min(np.size(fleet.mass), np.size(fleet.latency)) >= 200,

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 
 braking = Exercise(
     "07b.1",
@@ -17,9 +17,15 @@ braking = Exercise(
 )
 
 
+def _stepped(answer: Any, w: float, speeds: list[float], distances: Any, rate: float) -> float:
+    unit = varied(1, 2, 99)
+    found = answer(unit * w, np.array(speeds), unit * np.array(distances), rate)
+    return float(plain(found, float)) / unit
+
+
 @braking.part
 def steps_downhill(answer: Any) -> None:
-    w = plain(answer(0.0, np.array([1.0, 1.0]), np.array([2.0, 4.0]), 0.1), float)
+    w = _stepped(answer, 0.0, [1.0, 1.0], [2.0, 4.0], 0.1)
     require(w > 0, "That is not downhill. Subtract the slope times the rate.")
     require(abs(w - 1.2) > 0.01, "The step is twice too large. Take the mean, not the sum.")
     require(abs(w - 0.6) < 0.01, "Square each error, take the mean, and scale its slope by `rate`.")
@@ -27,7 +33,7 @@ def steps_downhill(answer: Any) -> None:
 
 @braking.part
 def carries_on_at_other_speeds(answer: Any) -> None:
-    w = plain(answer(1.0, np.array([1.0, 2.0]), np.array([0.5, 2.0]), 0.02), float)
+    w = _stepped(answer, 1.0, [1.0, 2.0], [0.5, 2.0], 0.02)
     require(abs(w - 0.83) < 0.002, "Predict with the square of each speed, and step from this `w`.")
 
 
@@ -100,7 +106,7 @@ def _learns(answer: Any, dead_zone: float, top_cm_s: float) -> None:
         drive = rows[:, 0] / 65535 * rows[:, 1] / 6
         return top_cm_s * np.tanh(4 * np.maximum(drive - dead_zone, 0))
 
-    rng = np.random.default_rng(3)
+    rng = seeded(3)
     settings = rng.uniform([0, 4], [65535, 6.5], (200, 2))
     rows = rng.uniform([0, 5], [55000, 6.5], (150, 2))  # with another mean, to test the scaling
     model = answer(settings, speed(settings) + rng.normal(0, 0.7, 200))

@@ -1,10 +1,11 @@
 """Checks for exercises 08."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, inside, plain, require, seeded, varied
 
 quantiles = Exercise(
     "08.1",
@@ -20,13 +21,14 @@ quantiles = Exercise(
 
 def _knots(answer: Any, shares: list[float], lost_real: int = 0, lost_sim: int = 0) -> np.ndarray:
     """True distances are spread evenly over 0 to 100 cm, and the sensor reads 20 + d² / 50."""
-    rng = np.random.default_rng(1)
-    real = np.append(20 + np.linspace(0, 100, 701) ** 2 / 50, [400.0] * lost_real)
-    sim = np.append(np.linspace(0, 100, 1001), [400.0] * lost_sim)
+    rng = seeded(1)
+    size = varied(1.0, 1.0, 1.7)
+    real = np.append(size * (20 + np.linspace(0, 100, 701) ** 2 / 50), [400.0] * lost_real)
+    sim = np.append(size * np.linspace(0, 100, 1001), [400.0] * lost_sim)
     result = answer(rng.permutation(real), rng.permutation(sim), np.array(shares))
-    knots = plain(list(result) if isinstance(result, zip) else result, np.ndarray)
+    knots = plain(list(result) if isinstance(result, Iterator) else result, np.ndarray)
     require(knots.shape == (len(shares), 2), "Return one (raw_cm, true_cm) pair for each share.")
-    return knots
+    return knots / size
 
 
 @quantiles.part
@@ -68,8 +70,9 @@ discriminator = Exercise(
 
 
 def _taught(answer: Any, weight: float, bias: float, real: Any, sim: Any, rate: float) -> Any:
-    result = answer(weight, bias, np.array(real, float), np.array(sim, float), rate)
-    return _pair(result, "(weight, bias)")
+    faster = varied(1.0, 1.0, 5.0)
+    result = answer(weight, bias, np.array(real, float), np.array(sim, float), faster * rate)
+    return (_pair(result, "(weight, bias)") - (weight, bias)) / faster + (weight, bias)
 
 
 @discriminator.part
@@ -104,13 +107,24 @@ fooling = Exercise(
 
 
 def _moved(answer: Any, scale: float, shift: float, score: Any) -> np.ndarray:
-    result = answer(scale, shift, np.array([1.0, 2.0, 6.0]), score, 0.1)
-    return _pair(result, "(scale, shift)") - (scale, shift)
+    faster = varied(1.0, 1.0, 5.0)
+    result = answer(scale, shift, np.array([1.0, 2.0, 6.0]), score, faster * 0.1)
+    return (_pair(result, "(scale, shift)") - (scale, shift)) / faster
+
+
+@inside  # where autograd can follow them
+def _straight(x: Any) -> Any:
+    return 2 * x - 5
+
+
+@inside
+def _hill(x: Any) -> Any:
+    return -((x - 2) ** 2)
 
 
 @fooling.part
 def climbs_a_straight_slope(answer: Any) -> None:
-    scale, shift = _moved(answer, 1.0, 0.0, lambda x: 2 * x - 5)
+    scale, shift = _moved(answer, 1.0, 0.0, _straight)
     require(shift >= 0, "This goes downhill, which helps the discriminator. Add the step.")
     require(not np.isclose(shift, 0.4), "The slope is twice too large. The run is 0.002.")
     require(np.isclose(shift, 0.2), "`shift` should move by `rate` times the mean slope.")
@@ -119,7 +133,7 @@ def climbs_a_straight_slope(answer: Any) -> None:
 
 @fooling.part
 def uses_the_map_that_it_has(answer: Any) -> None:
-    scale, shift = _moved(answer, 0.5, 2.0, lambda x: -((x - 2) ** 2))
+    scale, shift = _moved(answer, 0.5, 2.0, _hill)
     require(abs(shift + 0.3) < 0.002, "Find the slope at the corrected readings, not the raw ones.")
     require(
         abs(scale + 1.3667) < 0.002,
@@ -147,7 +161,7 @@ def _gap(answer: Any, real: np.ndarray, sim: np.ndarray) -> float:
 
 @gap.part
 def tells_a_shift_from_chance(answer: Any) -> None:
-    real, sim = np.random.default_rng(1).normal(size=(2, 300, 20))
+    real, sim = seeded(1).normal(size=(2, 2 * varied(150, 151, 200), 20))
     score = _gap(answer, real, sim)
     require(
         abs(score - 50) < 11,
@@ -162,8 +176,8 @@ def tells_a_shift_from_chance(answer: Any) -> None:
 
 @gap.part
 def notices_sensors_that_move_together(answer: Any) -> None:
-    rng, units = np.random.default_rng(2), np.array([0.001, 500, 40])
-    real, sim = rng.normal(size=(2, 600, 3))
+    rng, units = seeded(2), np.array([0.001, 500, 40])
+    real, sim = rng.normal(size=(2, 2 * varied(300, 301, 350), 3))
     sim[:, 1] = 0.995 * sim[:, 0] + 0.1 * sim[:, 1]
     score = _gap(answer, (real + 5) * units, (sim + 5) * units)
     require(
@@ -189,7 +203,7 @@ load = Exercise(
 
 
 def _weighs(answer: Any, warming: list[float], seed: int) -> None:
-    rng = np.random.default_rng(seed)
+    rng = seeded(seed)
     loads = rng.uniform(-1.5, 1.5, (2, 1000))
     sim, real = loads[..., None] * [1, 0.8, 0.6, 1] + rng.normal(0, 0.15, (2, 1000, 4))
     real += np.outer(rng.normal(1.5, 1, 1000), warming)

@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
+from autograd import grad
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, shared, varied
 from course_lib.lessons.camera import ACROSS, DOWN, photograph, render
-from course_lib.lessons.classifier import score
+from course_lib.lessons.network import Adam, cross_entropy, forward, initial_layers
 
 
 def _stack(answer: Any, images: np.ndarray, other: Any) -> np.ndarray:
@@ -31,7 +32,7 @@ def _lighting(answer: Any) -> tuple[np.ndarray, np.ndarray]:
     """Each image's (contrast, brightness), read from two greys that never need clipping."""
     images = np.full((600, 16, 16), 0.3)
     images[:, 8:] = 0.45
-    result = _stack(answer, images, np.random.default_rng(1))
+    result = _stack(answer, images, seeded(1))
     require(
         np.ptp(result[:, :8], axis=(1, 2)).max() < 1e-6,
         "Each pixel gets its own random number. Draw one for each image.",
@@ -61,9 +62,9 @@ def covers_both_ranges(answer: Any) -> None:
 @light.part
 def makes_new_valid_images(answer: Any) -> None:
     _lighting(answer)
-    images = np.random.default_rng(2).random((100, 16, 16))
+    images = seeded(2).random((100, 16, 16))
     given = images.copy()
-    result = plain(answer(given, np.random.default_rng(3)), np.ndarray)
+    result = plain(answer(given, seeded(3)), np.ndarray)
     require(np.array_equal(given, images), "This changes the array that it was given. Avoid `*=`.")
     require(result.min() >= 0 and result.max() <= 1, "Clip the result to between 0 and 1.")
 
@@ -82,7 +83,10 @@ translation = Exercise(
 
 @translation.part
 def takes_on_the_style(answer: Any) -> None:
-    images, photos = render(300, 7, texture=1)[0], photograph(120, 7)[0]
+    images, photos = (
+        render(300, seed := varied(7, 10, 10**6), texture=1)[0],
+        photograph(120, seed)[0],
+    )
     result = _stack(answer, images, photos.copy())
     require(
         np.allclose(result.mean(axis=0), photos.mean(axis=0), atol=0.003),
@@ -96,7 +100,7 @@ def takes_on_the_style(answer: Any) -> None:
 
 @translation.part
 def keeps_the_content(answer: Any) -> None:
-    images = render(200, 8)[0]
+    images = render(200, varied(8, 10, 10**6))[0]
     images[:, 0, 0] = 0.25
     # These photographs show the same scenes in another order, so the right answer is known.
     restyled = images * np.linspace(0.3, 0.6, 16) + 0.2
@@ -118,10 +122,24 @@ kitchen = Exercise(
 )
 
 
+@shared
 def _floors(answer: Any) -> list[float]:
-    tests = [photograph(600, 9, pale_floor=pale) for pale in (True, False)]
-    images, labels = render(2000, 9, texture=1, light=1)
-    return score(images, labels, tests, 9, lambda batch, rng: _stack(answer, batch, rng))
+    """Trains the notebook's small network, and scores it on a pale floor and a dark one."""
+
+    def scores(layers: Any, stack: np.ndarray) -> Any:
+        return forward(layers, stack.reshape(len(stack), -1) - 0.5)[:, 0]
+
+    rng, seed = seeded(9), varied(9, 10, 10**6)
+    images, labels = render(2000, seed, texture=1, light=1)
+    layers, adam = initial_layers([256, 32, 1], rng), Adam(0.01)
+    slopes = grad(lambda layers, stack, right: cross_entropy(scores(layers, stack), right))
+    for _ in range(400):
+        batch = rng.integers(len(labels), size=64)
+        layers = adam.step(
+            layers, slopes(layers, _stack(answer, images[batch], rng), labels[batch])
+        )
+    tests = [photograph(600, seed, pale_floor=pale) for pale in (True, False)]
+    return [100 * np.mean((scores(layers, stack) > 0) == right) for stack, right in tests]
 
 
 @kitchen.part
@@ -159,13 +177,15 @@ ON_SAND = np.array([0.4, 200, 0.8, 60, 9000])
 
 def _exposes(answer: Any, rule: Any, used: set[int]) -> None:
     """`rule` sees each clue on a scale from 0, typical of rock, to 1, typical of sand."""
-    rng = np.random.default_rng(6)
+    rng = seeded(6)
     scaled = rng.integers(2, size=(600, 1)) + rng.uniform(-0.2, 0.2, (600, len(ON_ROCK)))
     clues = ON_ROCK + scaled * (ON_SAND - ON_ROCK)
-    given = clues.copy()
+    given, shift = clues.copy(), varied(0, 1, 4)
+    used = {(column + shift) % len(ON_ROCK) for column in used}
 
     def predict(rows: Any) -> Any:
-        return rule(((np.asarray(rows) - ON_ROCK) / (ON_SAND - ON_ROCK)).T).astype(int)
+        clue = ((np.asarray(rows) - ON_ROCK) / (ON_SAND - ON_ROCK)).T
+        return rule(np.roll(clue, -shift, axis=0)).astype(int)
 
     result = answer(predict, given, rng)
     found = plain(list(result) if isinstance(result, set) else result, np.ndarray)
@@ -219,7 +239,7 @@ def _vivid(images: Any) -> Any:
 
 
 def _verdict(answer: Any, there: Any, back: Any) -> str:
-    rng = np.random.default_rng(5)
+    rng = seeded(5)
     columns = np.linspace(-4, 4, 60)[:, None, None]
     renders = 0.1 + 0.8 * np.clip(4 - np.hypot(ACROSS - columns, DOWN), 0, 1)
     verdict = plain(answer(there, back, _locate, renders, rng), str)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 
 mass = Exercise(
     "10b.1",
@@ -20,7 +20,7 @@ mass = Exercise(
 
 
 def _weighs(answer: Any, advice: str, *, changed: bool, coasting: int) -> None:
-    rng, errors = np.random.default_rng(1), []
+    rng, errors = seeded(1), []
     for _ in range(60):
         old, new = rng.permutation([rng.uniform(20, 30), rng.uniform(45, 60)])
         masses = np.repeat([old if changed else new, new], [90, 30 + coasting])
@@ -65,8 +65,8 @@ current = Exercise(
 
 
 def _feels(answer: Any, scales: Any, waves: Any, noise: Any, advice: str) -> None:
-    rng, calls, afloat = np.random.default_rng(2), 0, False
-    still = np.array([4.0, -2.0, 7.0, 1.0, 3.0, -5.0])
+    rng, calls, afloat = seeded(2), 0, False
+    still = np.array([4.0, -2.0, 7.0, 1.0, 3.0, -5.0]) + varied(0.0, -3.0, 3.0)
 
     def readings(flow: float) -> np.ndarray:
         swell = rng.normal() * np.array(waves)
@@ -113,7 +113,7 @@ thrower = Exercise(
 
 
 def _throws(answer: Any, arm_kg: float, power: float, advice: str) -> None:
-    calls, deployed = 0, False
+    calls, deployed, arm_kg = 0, False, varied(arm_kg, 0.7 * arm_kg, arm_kg)
 
     def distance(push: float, kg: float) -> float:
         return float((0.2 * push / (arm_kg + 4 * (kg / 4) ** power)) ** 2 / 9.8)
@@ -128,7 +128,7 @@ def _throws(answer: Any, arm_kg: float, power: float, advice: str) -> None:
     policy = answer(throw)
     require(callable(policy), "Return a function: its name, with no brackets after it.")
     deployed = True
-    parcels = np.random.default_rng(3).uniform(0.2, 4, 200).tolist()
+    parcels = seeded(3).uniform(0.2, 4, 200).tolist()
     thrown = {kg: distance(plain(policy(kg), float), kg) for kg in parcels}
     worst = max(thrown, key=lambda kg: abs(thrown[kg] - 3))
     require(

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 
 fusion = Exercise(
     "11b.1",
@@ -19,9 +19,10 @@ fusion = Exercise(
 
 
 def _fused(answer: Any, readings: list[float], sds: list[float]) -> tuple[float, float]:
-    pair = plain(answer(list(readings), list(sds)), np.ndarray)
+    unit, higher = varied(1, 2, 9), varied(0, 1, 99)
+    pair = plain(answer([unit * r + higher for r in readings], [unit * s for s in sds]), np.ndarray)
     require(pair.shape == (2,), "Return two numbers: the height and its standard deviation.")
-    return pair[0], pair[1]
+    return (pair[0] - higher) / unit, pair[1] / unit
 
 
 @fusion.part
@@ -70,7 +71,7 @@ STEPS, STEP_S, SETTLED = 400, 0.02, slice(100, None)
 
 def _error(answer: Any, during: slice, fault: str = "") -> float:
     """The RMS error over 12 recordings, with starting tilts from -15 to 15 degrees."""
-    rng, errors = np.random.default_rng(11), []
+    rng, errors = seeded(11), []
     for start in np.linspace(-15, 15, 12):
         truth = start + 8 * np.sin(rng.uniform(0.6, 1.2) * STEP_S * np.arange(1, STEPS + 1))
         rates = np.diff(truth, prepend=start) / STEP_S + rng.normal(0, 5, STEPS)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 from course_lib.lessons import crawler
 
 kick = Exercise(
@@ -27,7 +27,8 @@ def _ratios(answer: Any, index: int) -> np.ndarray:
         return (force**2 / (50 * slowing) - target) ** 2
 
     ratios, nudge = [], 1e-6 * np.eye(3)[index]
-    for terms in KICKS:
+    for case in KICKS:
+        terms = tuple(varied(term, 0.9 * term, 1.1 * term) for term in case)
         pair = plain(answer(*terms), np.ndarray)
         require(pair.shape == (2,), "Return two derivatives: by the force, and by the slowing.")
         ratios.append(pair[index] * 2e-6 / (loss(*(terms + nudge)) - loss(*(terms - nudge))))
@@ -63,6 +64,7 @@ arm = Exercise(
 
 
 def _reaches(answer: Any, target: tuple[float, float], links: list[float], advice: str) -> None:
+    links = [varied(float(cm), cm, 1.1 * cm) for cm in links]
     angles = plain(answer(np.array(target, float), np.array(links, float)), np.ndarray)
     require(angles.shape == (len(links),), "Return one angle for each link.")
     hand = np.dot(links, np.exp(1j * np.cumsum(angles)))
@@ -105,9 +107,10 @@ world = Exercise(
 
 
 def _identifies(answer: Any, stiffness: float, friction: float, seed: int) -> None:
+    stiffness, friction = (varied(n, n - 0.15, n + 0.05) for n in (stiffness, friction))
     gait = 10 * crawler.random_gaits(1, seed)[0]
     track = crawler.simulate(gait, stiffness, friction, steps=30)
-    track += np.random.default_rng(seed).normal(0, 0.05, track.shape)
+    track += seeded(seed).normal(0, 0.05, track.shape)
     found = plain(answer(gait, track), np.ndarray)
     require(found.shape == (2,), "Return two numbers: the stiffness and the friction.")
     require(not np.allclose(found, (1.0, 0.8)), "That is still the first guess. Step from it.")

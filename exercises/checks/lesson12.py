@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 from course_lib.learning.training import q_update
+
+RETIRED = ("12.3",)
 
 misfit = Exercise(
     "12.1",
@@ -20,7 +22,9 @@ misfit = Exercise(
 
 def _misfits(answer: Any, misses: list[list[float]], cap_cm: float) -> np.ndarray:
     logged = np.array([40.0, 65.0, 90.0, 33.0])
-    found: np.ndarray = plain(answer(logged + np.array(misses), logged, cap_cm), np.ndarray)
+    unit = varied(1, 2, 99)
+    imagined = logged + unit * np.array(misses)
+    found: np.ndarray = plain(answer(imagined, logged, unit * cap_cm), np.ndarray) / unit
     require(found.shape == (len(misses),), "Return one number for each guess. Check your `axis`.")
     return found
 
@@ -55,7 +59,9 @@ learn = Exercise(
 
 
 def _learned(answer: Any, start: np.ndarray, *log: Any) -> np.ndarray:
-    values: np.ndarray = plain(answer(start.copy(), *log), np.ndarray)
+    (states, actions, rewards, *rates), unit = log, varied(1, 2, 99)
+    found = answer(unit * start, states, actions, [unit * reward for reward in rewards], *rates)
+    values: np.ndarray = plain(found, np.ndarray) / unit
     require(values.shape == start.shape, "Return the whole array of values.")
     return values
 
@@ -87,50 +93,6 @@ def looks_at_the_best_next_action(answer: Any) -> None:
     )
 
 
-pool = Exercise(
-    "12.3",
-    "Federated averaging",
-    points=4,
-    hints=(
-        "A weighted average is the sum of weight times value, over the sum of the weights. The "
-        "robots are `axis=0`.",
-        "Where the visits add up to 0, give every robot a weight of 1: see `np.where`.",
-    ),
-)
-
-
-def _pooled(answer: Any, values: Any, visits: Any) -> np.ndarray:
-    with np.errstate(all="ignore"):
-        found: np.ndarray = plain(answer(np.array(values, float), np.array(visits)), np.ndarray)
-    require(found.shape == np.shape(values)[1:], "Average over the robots only: `axis=0`.")
-    return found
-
-
-@pool.part
-def weighs_each_value_by_its_own_visits(answer: Any) -> None:
-    values = [[[8, 8, 8, 8]], [[0, 0, 0, 0]]]
-    found = _pooled(answer, values, [[[3, 1, 5, 0]], [[1, 7, 0, 2]]])
-    require(not np.allclose(found, 4), "This is the plain average. Weight it by the visits.")
-    require(np.ptp(found) > 1e-6, "Each state and action has its own weights. Do not add them up.")
-    require(
-        np.allclose(found, [6, 1, 8, 0], atol=1e-4), "Divide by the total visits to each value."
-    )
-
-
-@pool.part
-def keeps_what_nobody_visited(answer: Any) -> None:
-    values = np.random.default_rng(3).normal(10, 2, (3, 5, 4))
-    visits = np.zeros((3, 5, 4), int)
-    visits[1, 0] = 6
-    found = _pooled(answer, values, visits)
-    require(found[1:].any(), "Values that nobody visited became 0. Use the plain average there.")
-    require(
-        np.allclose(found[1:], values[:, 1:].mean(axis=0), atol=1e-4),
-        "Where no robot has visits, every robot should count equally.",
-    )
-    require(np.allclose(found[0], values[1, 0], atol=1e-4), "A lone visitor should decide alone.")
-
-
 motor = Exercise(
     "12.4",
     "A twin for a hot motor",
@@ -144,7 +106,8 @@ motor = Exercise(
 
 
 def _fits(answer: Any, heating: float, cooling: float, loose: float) -> bool:
-    rng = np.random.default_rng(0)
+    rng = seeded(0)
+    heating, cooling = (varied(n, 0.8 * n, 1.2 * n) for n in (heating, cooling))
     power, now, logged = np.repeat([1, 0.1, 0.7, 0], 40), 20.0, rng.normal(0, 0.5, 160)
     for second, used in enumerate(power):
         now += heating * used - cooling * (now - 20)
@@ -187,7 +150,9 @@ offline = Exercise(
 
 
 def _offline(answer: Any, start: np.ndarray, month: list[Any], gamma: float) -> np.ndarray:
-    values: np.ndarray = plain(answer(start.copy(), list(month), gamma), np.ndarray)
+    unit = varied(1, 2, 20)
+    month = [(state, action, unit * reward, after) for state, action, reward, after in month]
+    values: np.ndarray = plain(answer(unit * start, month, gamma), np.ndarray) / unit
     require(values.shape == start.shape, "Return the whole array of values.")
     return values
 

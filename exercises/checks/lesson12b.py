@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded
 
 wheel = Exercise(
     "12b.1",
@@ -19,7 +19,7 @@ wheel = Exercise(
 
 
 def _typical_error_mm(answer: Any, faulty: int, claimed_trips: int = 0) -> float:
-    rng, errors = np.random.default_rng(0), []
+    rng, errors = seeded(0), []
     for _ in range(40):
         truth = rng.uniform(100, 300)
         trips = np.concatenate([rng.integers(1, 4, 17), rng.integers(200, 600, 3)])
@@ -69,7 +69,7 @@ service = Exercise(
 
 
 def _judges(answer: Any, worn: bool, fleet_change: float) -> bool:
-    rng, right = np.random.default_rng(1), 0
+    rng, right = seeded(1), 0
     for _ in range(20):
         minutes = rng.uniform(20, 100, (12, 1)) * rng.normal(1, 0.02, (12, 28))
         minutes *= rng.uniform(0.97, 1.03, 28)

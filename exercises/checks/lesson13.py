@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 
 F, L, R = "forward", "turn_left", "turn_right"
 
@@ -29,8 +29,10 @@ TRIPS = [2.0, 30.0, 1.0, 3.0, 2.0, 8.0, 2.0, 12.0, 4.0, 2.0] * 20
 
 
 def _described(answer: Any, trips: list[float], frame_ms: float) -> list[float]:
-    result = answer(np.array(trips), frame_ms)
-    return [plain(n, float) for n in _several(result, 3, "Return three numbers, with commas.")]
+    slower = varied(1, 2, 99)
+    result = answer(slower * np.array(trips), slower * frame_ms)
+    found = [plain(n, float) for n in _several(result, 3, "Return three numbers, with commas.")]
+    return [found[0] / slower, found[1] / slower, found[2]]
 
 
 @link.part
@@ -74,7 +76,8 @@ wheels = Exercise(
 
 
 def _wheels(answer: Any, actions: list[str], lags_ms: list[float], frame_ms: float) -> list[str]:
-    result = answer(list(actions), [float(lag) for lag in lags_ms], frame_ms)
+    slower = varied(1, 2, 99)
+    result = answer(list(actions), [float(slower * lag) for lag in lags_ms], slower * frame_ms)
     message = "Return a list with one action for each frame, as long as `actions`."
     return [plain(action, str) for action in _several(result, len(actions), message)]
 
@@ -119,8 +122,10 @@ ahead = Exercise(
 
 
 def _ahead(answer: Any, offset: int, drift: int, waiting: list[str]) -> list[float]:
-    result = _several(answer(offset, drift, waiting), 2, "Return two numbers: offset, drift.")
-    return [plain(number, float) for number in result]
+    shift = varied(0, -20, 20)
+    result = answer(offset + shift, drift, waiting)
+    found = [plain(n, float) for n in _several(result, 2, "Return two numbers: offset, drift.")]
+    return [found[0] - shift, found[1]]
 
 
 @ahead.part
@@ -168,8 +173,9 @@ boat = Exercise(
 
 
 def _finds(answer: Any, delays: tuple[int, ...], gain: float, current: float, why: str) -> None:
-    rng = np.random.default_rng(134)
+    rng = seeded(134)
     for delay, frame_ms in zip(delays, (20, 50, 25), strict=True):
+        delay = varied(delay, 1, 9) if 0 < delay < 10 else delay
         rudder = rng.uniform(-1, 1, 410)
         turning = gain * rudder[10 - delay : 410 - delay] + current
         noise = rng.normal(0, 0.4 * abs(gain), 400)
@@ -206,6 +212,7 @@ crane = Exercise(
 def _lands(answer: Any, gap_cm: float, delay: int, moved_cm: float = 0) -> None:
     """In the fourth frame, the shelf goes down by `moved_cm`."""
     sent: list[float] = []
+    gap_cm = varied(gap_cm, gap_cm, 1.5 * gap_cm)
     deadline = int(np.ceil((gap_cm + moved_cm) / 5)) + delay + 5
     for frame in range(deadline + 20):
         gap_cm += moved_cm * (frame == 3)

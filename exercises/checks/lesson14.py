@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 from course_lib.lessons.trust_report import Gap
 
 verify = Exercise(
@@ -25,7 +25,8 @@ def _sound(left: float, right: float, seconds: float, track: float) -> float:
 
 
 def _judges(answer: Any, bugs: dict[str, Callable[..., float]]) -> None:
-    require(plain(answer(_sound), bool), "This rejects a simulator that is exactly right.")
+    for _ in range(varied(1, 2, 9)):  # so that the order of the calls gives nothing away
+        require(plain(answer(_sound), bool), "This rejects a simulator that is exactly right.")
     for bug, simulate in bugs.items():
         require(not plain(answer(simulate), bool), f"This accepts a simulator that {bug}.")
 
@@ -79,7 +80,9 @@ ACTIONS = ("forward", "turn_left", "forward", "stop", "forward", "forward")
 
 
 def _total(answer: Any, outcome: str, seconds: float) -> float:
-    return float(plain(answer(np.array(TIMES), list(ACTIONS), outcome, seconds), float))
+    slower = varied(1.0, 0.5, 3.0)
+    total = answer(slower * np.array(TIMES), list(ACTIONS), outcome, slower * seconds)
+    return float(plain(total, float))
 
 
 @reward.part
@@ -125,7 +128,7 @@ judge = Exercise(
 
 def _expect(answer: Any, verdict: str, message: str, *cases: tuple[float, float, float]) -> None:
     for case in cases:
-        said = plain(answer(*case), str)
+        said = plain(answer(*(varied(1, 2, 99) * n for n in case)), str)
         require(said in ("pass", "fail", "unproven"), 'Return "pass", "fail" or "unproven".')
         require(said == verdict, f'For {case} you said "{said}". {message}')
 
@@ -164,7 +167,7 @@ def _flights(
     answer: Any, verdict: str, advice: str, *cases: tuple[int, float, float, float]
 ) -> None:
     """A case is the number of flights, the errors' mean and standard deviation, and the limit."""
-    rng = np.random.default_rng(3)
+    rng = seeded(3)
     for count, mean, sd, limit in cases:
         measured, noise = rng.permutation(np.linspace(15, 85, count)), rng.normal(size=count)
         predicted = measured + mean + sd * (noise - noise.mean()) / noise.std(ddof=1)
@@ -209,7 +212,7 @@ RANGES = ((0.5, 2.0, 25), (2.0, 3.0, 60))  # low, high, and how sharply the dist
 
 
 def _braking(speed: float, bend: float) -> float:
-    return 12 * speed + bend * speed**2
+    return varied(12.0, 5.0, 20.0) * speed + bend * speed**2
 
 
 def _fitted(answer: Any, low: float, high: float, bend: float) -> Any:
@@ -248,6 +251,7 @@ def is_close_within_its_range(answer: Any) -> None:
 @surrogate.part
 def refuses_to_extrapolate(answer: Any) -> None:
     for low, high, bend in RANGES:
+        low, high = varied(low, low - 0.1, low + 0.4), varied(high, high - 0.4, high + 0.4)
         found = _fitted(answer, low, high, bend)
         plain(found((low + high) / 2), float)
         require(

@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
+
+RETIRED = ("15.3",)
 
 alarm = Exercise(
     "15.1",
@@ -19,7 +21,9 @@ alarm = Exercise(
 
 
 def _alarm(answer: Any, evidence: list[float], level: float) -> int:
-    return int(plain(answer(evidence, level), int))
+    unit, quiet = varied(1, 2, 9), varied(0, 1, 30)
+    at = int(plain(answer([0.0] * quiet + [unit * n for n in evidence], unit * level), int))
+    return at - quiet * (at != -1)
 
 
 @alarm.part
@@ -68,8 +72,9 @@ PEAKS = [0.5] * 8 + [2.5] * 4 + [4.5, 4.5, 6.5, 11.5]
 
 
 def _level(answer: Any, peaks: list[float], budget: float) -> float:
-    shuffled = np.random.default_rng(0).permutation(np.array(peaks, float))
-    result = float(plain(answer(shuffled, budget), float))
+    shuffled = seeded(0).permutation(np.array(peaks, float))
+    higher = varied(0, 1, 50)
+    result = float(plain(answer(shuffled + higher, budget), float)) - higher
     require(result.is_integer(), f"The level should be a whole number, not {result:g}.")
     return result
 
@@ -96,55 +101,6 @@ def copes_with_extremes(answer: Any) -> None:
     require(_level(answer, [*PEAKS, 140.5], 0) == 141, "With no budget, clear the highest peak.")
 
 
-board = Exercise(
-    "15.3",
-    "Be the board",
-    points=3,
-    hints=(
-        "Work out the body's hash yourself. The one in the file is only a claim.",
-        "The tag is made from the hash, as text turned into bytes. It is not made from the body.",
-        "There are two comparisons, and both must hold: join them with `and`.",
-    ),
-)
-KEY, BODY, FORGED = b"the owner's own key", b'"entries":"cabca"}', b'"entries":"aaaaa"}'
-HASH = "8d714d56187414999ac63729cc67655ec7e0b1612e1a594ec168e357676c0c90"
-FORGED_HASH = "f9aac39a4190ae9418a4db0e2689c108670e5eae3a2eb86054be89b92de2d634"
-TAG = "28bea189d5b49ec5ff30c047c7435b677b21dcaa97409493770f32f89efad065"
-FORGED_TAG = "a9dc40da4b5e145d75af532f060ba639a79365ca1c3abde9d12b47790007dcea"
-
-
-def _refuses(answer: Any, message: str, *file: Any, key: bytes = KEY) -> None:
-    require(
-        plain(answer(BODY, HASH, TAG, KEY), bool),
-        "An honest file is refused. The tag is of the hash's text, not of the body.",
-    )
-    require(not plain(answer(*file, key), bool), message)
-
-
-@board.part
-def checks_the_hash(answer: Any) -> None:
-    message = "A changed body gets through under the old first line. Hash the body yourself."
-    _refuses(answer, message, FORGED, HASH, TAG)
-    _refuses(answer, "A wrong `claimed_hash` gets through.", BODY, FORGED_HASH, TAG)
-
-
-@board.part
-def checks_the_tag(answer: Any) -> None:
-    message = "A forger who mends the hash gets through. Check the tag too."
-    _refuses(answer, message, FORGED, FORGED_HASH, TAG)
-    _refuses(answer, "A file with an empty tag gets through.", FORGED, FORGED_HASH, "")
-
-
-@board.part
-def depends_on_the_key(answer: Any) -> None:
-    message = "A file tagged with another key gets through."
-    _refuses(answer, message, BODY, HASH, TAG, key=b"somebody else's key")
-    require(
-        plain(answer(FORGED, FORGED_HASH, FORGED_TAG, KEY), bool),
-        "Any table that the owner really tagged should be accepted.",
-    )
-
-
 drone = Exercise(
     "15.4",
     "Watch a drone's motor",
@@ -159,7 +115,7 @@ drone = Exercise(
 
 def _delays(answer: Any, shift: float) -> np.ndarray:
     """For 30 flights, the readings from the fault's start to the alarm; NaN with no alarm."""
-    rng, delays = np.random.default_rng(0), []
+    rng, delays = seeded(0), []
     for _ in range(30):
         noise = rng.normal(0, 1, 1400) + rng.uniform(8, 12, 1400) * (rng.random(1400) < 0.01)
         start = rng.integers(100, 300)
@@ -206,8 +162,9 @@ price = Exercise(
 
 
 def _is_cheapest(answer: Any, share: float, call: float, leak: float) -> bool:
-    rng = np.random.default_rng(0)
-    sound, leaking = rng.normal(50, 10, 400), rng.normal(70, 10, 200)
+    rng = seeded(0)
+    usual = varied(50.0, 30.0, 70.0)
+    sound, leaking = rng.normal(usual, 10, 400), rng.normal(usual + 20, 10, 200)
     chosen = plain(answer(sound.copy(), leaking.copy(), share, call, leak), float)
     tried = np.concatenate([[chosen], sound, leaking])
     calls, leaks = (sound[:, None] >= tried).mean(axis=0), (leaking[:, None] < tried).mean(axis=0)

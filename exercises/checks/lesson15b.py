@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.grading.exercise import Exercise, plain, require
+from course_lib.grading import Exercise, plain, require, seeded, varied
 
 radio = Exercise(
     "15b.1",
@@ -17,15 +17,22 @@ radio = Exercise(
         "A lost packet leaves a gap in the numbers. And can you believe a forged packet's number?",
     ),
 )
-KEY = b"the farmer's key"
 
 
-def _packet(number: int, order: str, key: bytes = KEY) -> tuple[int, str, str]:
-    return number, order, hmac.new(key, f"{number}:{order}".encode(), "sha256").hexdigest()
+def _key() -> bytes:
+    return b"key %d of the farmer" % varied(1, 2, 10**9)
+
+
+def _packet(number: int, order: str, key: bytes = b"") -> tuple[int, str, str]:
+    return (
+        number,
+        order,
+        hmac.new(key or _key(), f"{number}:{order}".encode(), "sha256").hexdigest(),
+    )
 
 
 def _obeys(answer: Any, packets: list[Any], expected: list[str], message: str) -> None:
-    orders = answer(packets, KEY)
+    orders = answer(packets, _key())
     if orders is None or orders is ...:
         plain(orders, str)
     require(isinstance(orders, list | tuple), "Return a list of orders.")
@@ -72,7 +79,7 @@ creep = Exercise(
 
 
 def _verdicts(answer: Any, rate: float, goes_away: bool = False) -> list[bool]:
-    rng, verdicts = np.random.default_rng(0), []
+    rng, verdicts = seeded(0), []
     for seconds in (600, 1200):
         for scale in (0.98, 1, 1.02):
             for side in (-1, 1):

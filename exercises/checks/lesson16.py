@@ -6,9 +6,12 @@ import re
 from typing import Any
 
 import numpy as np
+from scipy.special import bdtrc
 
 from course_lib import Calibration, QTable
-from course_lib.grading.exercise import Exercise, Mistake, line_of, plain, remark, require
+from course_lib.grading import Exercise, offered, plain, remark, require, shared, varied
+from course_lib.grading.blame import line_of
+from course_lib.grading.exercise import Mistake
 from course_lib.learning.runs import Evaluation
 from course_lib.lessons.mystery import PASS_MARK, PRACTICE, Mystery, OverBudget, plain_id
 
@@ -31,19 +34,23 @@ def _risk(answer: Any, share: float, length: int) -> float:
 
 @risk.part
 def is_right_for_three_pings(answer: Any) -> None:
-    found = _risk(answer, 0.2, 3)
+    found = _risk(answer, share := varied(0.2, 0.05, 0.45), 3)
     require(not np.isclose(found, 0.896), "This is the chance that most pings are good.")
     require(not np.isclose(found, 0.096), "Three bad pings out of three is a majority too.")
     require(not np.isclose(found, 0.488), "One bad ping of three does no harm. Start at two.")
     require(not np.isclose(found, 0.04), "The bad pings can come in any order: use `math.comb`.")
-    require(np.isclose(found, 0.104), "With 3 pings and 20% bad, the chance should be 0.104.")
+    require(
+        np.isclose(found, bdtrc(1, 3, share)),
+        "With 3 pings and 20% bad, the chance should be 0.104.",
+    )
 
 
 @risk.part
 def is_right_for_any_length(answer: Any) -> None:
-    for share, length, expected in [(0.3, 1, 0.3), (0.1, 5, 0.00856), (0.4, 7, 0.289792)]:
+    for share, length in [(0.3, 1), (0.1, 5), (0.4, 7)]:
+        share = varied(share, 0.1, 0.45)
         require(
-            np.isclose(_risk(answer, share, length), expected),
+            np.isclose(_risk(answer, share, length), bdtrc(length // 2, length, share)),
             f"It is wrong for a length of {length}. Add up every count that is more than half.",
         )
 
@@ -62,7 +69,7 @@ capstone = Exercise(
         "An error in trim bends the whole route. Repeat the straight trial more often.",
     ),
 )
-_latest: list[Evaluation | BaseException] = []
+ALLOWED = ("measure", "run", "measurements_left", "runs_left", "student_id", "floor")
 
 
 def _is_named(id: str, known: str) -> bool:
@@ -87,13 +94,14 @@ def _whose(student_id: Any) -> str:
     return name
 
 
+@shared
 def _examine(answer: Any) -> Evaluation:
     shaped = isinstance(answer, tuple) and len(answer) == 2 and callable(answer[1])
     require(shaped, "Check the pair `(student_id, prepare)`, with no brackets after `prepare`.")
     robot, seed = Mystery(_whose(answer[0])), os.environ.get(SEED, "").strip() or "0"
     require(seed.removeprefix("-").isdecimal(), f"{SEED} must be a whole number, not {seed!r}.")
     try:
-        result = answer[1](robot)
+        result = answer[1](offered(robot, *ALLOWED))
         require(
             isinstance(result, tuple | list) and list(map(type, result)) == [QTable, Calibration],
             "`prepare` must end with `return table, calibration`, in that order.",
@@ -114,10 +122,8 @@ def _described(result: Evaluation) -> str:
     )
 
 
-def _reaches(mark: float) -> None:
-    result = _latest[0]
-    if isinstance(result, BaseException):
-        raise result
+def _reaches(answer: Any, mark: float) -> None:
+    result = _examine(answer)
     reached, (low, high) = result.success_rate >= mark, result.interval
     if reached and mark == PASS_MARK:  # otherwise it is the reason for the lost points
         remark(_described(result))
@@ -133,27 +139,22 @@ def _reaches(mark: float) -> None:
 
 @capstone.part
 def sometimes_arrives(answer: Any) -> None:
-    """The first part runs `prepare`, which is slow. The others share its result."""
-    try:
-        _latest[:] = [_examine(answer)]
-    except (Exception, SystemExit) as error:
-        _latest[:] = [error]
-    _reaches(0.2)
+    _reaches(answer, 0.2)
 
 
 @capstone.part
 def often_arrives(answer: Any) -> None:
-    _reaches(0.4)
+    _reaches(answer, 0.4)
 
 
 @capstone.part
 def usually_arrives(answer: Any) -> None:
-    _reaches(0.6)
+    _reaches(answer, 0.6)
 
 
 @capstone.part
 def passes(answer: Any) -> None:
-    _reaches(PASS_MARK)
+    _reaches(answer, PASS_MARK)
 
 
 watering = Exercise(
@@ -173,7 +174,7 @@ PLANTS, PUMPS, TESTS = 30, 12, 4
 
 def _errors_of_a_round(answer: Any, seed: int, fading: bool, leaves: bool) -> np.ndarray:
     """For each plant, by what share it got too much."""
-    rng = random.Random(seed)
+    rng = random.Random(seed + varied(0, 1000, 10**9))
     rate, delay_s, fade = rng.uniform(15, 35), rng.uniform(0.4, 0.9), rng.uniform(0.2, 0.35)
     wanted = [float(rng.randint(20, 120)) for _ in range(PLANTS)]
     tested: list[float] = []
@@ -237,7 +238,7 @@ GRIPS, TRIES, FACTORIES = 20, 600, 200
 
 def _one_factory(answer: Any, seed: int) -> tuple[float, float]:
     """How far the choice is above the average grip, and the promise above the truth."""
-    rng = random.Random(seed)
+    rng = random.Random(seed + varied(0, 1000, 10**9))
     middle = rng.uniform(0.35, 0.75)
     rates = [middle + rng.uniform(-0.2, 0.2) for _ in range(GRIPS)]
     tries = 0
@@ -260,9 +261,14 @@ def _one_factory(answer: Any, seed: int) -> tuple[float, float]:
     return truth - sum(rates) / GRIPS, promise - truth
 
 
+@shared
+def _factories(answer: Any) -> np.ndarray:
+    return np.array([_one_factory(answer, seed) for seed in range(FACTORIES)])
+
+
 @gripper.part
 def chooses_a_good_grip(answer: Any) -> None:
-    gain = np.mean([_one_factory(answer, seed)[0] for seed in range(FACTORIES)])
+    gain = _factories(answer)[:, 0].mean()
     require(
         gain >= 0.1,
         f"Your choice is {100 * gain:.1f} points better than an average grip, and 10 are needed. "
@@ -272,7 +278,7 @@ def chooses_a_good_grip(answer: Any) -> None:
 
 @gripper.part
 def promises_honestly(answer: Any) -> None:
-    errors = np.array([_one_factory(answer, seed)[1] for seed in range(FACTORIES)])
+    errors = _factories(answer)[:, 1]
     require(
         errors.mean() <= 0.02,
         f"Your promises are {100 * errors.mean():.1f} points too high on average. The tries that "

@@ -22,18 +22,6 @@ def longest_streak(trial, members, budget):
     return streaks.argmax()
 
 
-def follower(start=1.0, low=0.5, order=1):
-    def follow(ratios, weights):
-        kept, estimates = [start] * len(weights), []
-        for ratio in ratios:
-            kept += [ratio] * int(low < ratio < 2 - low)
-            newest = np.array(kept[::-1][: len(weights)])
-            estimates.append(1 + (newest[::order] - 1) @ weights)
-        return np.array(estimates)
-
-    return follow
-
-
 def equal_walks(walk, gaits, budget):
     return np.argmax([sum(walk(g) for _ in range(budget // gaits)) for g in range(gaits)])
 
@@ -75,22 +63,9 @@ WRONG = {
         (lambda trial, members, budget: 0, "it was missed"),
         (lambda trial, members, budget: equal_shares(trial, members, 9 * budget), "its budget"),
     ],
-    "10.2": [
-        (follower(start=0.0), "Start the history at 1"),
-        (follower(order=-1), "belongs to the newest"),
-        (follower(low=-9), "outside 0.5 to 1.5"),
-        (lambda ratios, weights: 1.0, "every move"),
-    ],
-    "10.3": [
-        (lambda h, s: np.linalg.lstsq(h, s, rcond=None)[0], "Subtract 1"),
-        (lambda h, s: np.linalg.lstsq(h - 1, s - 1, rcond=None), "only the first"),
-        (lambda h, s: (s - 1) @ (h - 1) / ((h - 1) ** 2).sum(axis=0), "all columns together"),
-    ],
 }
 ALSO_RIGHT = {
     "10.4": [heats_and_a_final],
     "10.5": [every_combination],
     "10.1": [longest_streak],
-    "10.2": [follower()],
-    "10.3": [lambda h, s: list(np.linalg.solve((h - 1).T @ (h - 1), (h - 1).T @ (s - 1)))],
 }

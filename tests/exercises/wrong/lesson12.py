@@ -55,17 +55,10 @@ WRONG = {
         (lambda im, log, cap: abs(im - log).clip(max=cap).mean(), "each guess"),
     ],
     "12.2": [(learner(order=list), "backwards"), (learner(ends=False), "Nothing follows")],
-    "12.3": [
-        (lambda v, n: v.mean(0), "plain average"),
-        (lambda v, n: (v * n).sum(0) / n.sum(0), "NaN"),
-        (lambda v, n: (v * n).sum(0) / n.sum(0).clip(1), "became 0"),
-        (lambda v, n: np.average(v, 0, n.sum((1, 2))), "its own weights"),
-    ],
 }
 ALSO_RIGHT = {
     "12.4": [grid_fit(np.abs), grid_fit(lambda miss: np.minimum(abs(miss), 10))],
     "12.5": [replayer([0.01] * 2000)],
     "12.1": [lambda im, log, cap: [np.mean([min(abs(d), cap) for d in row - log]) for row in im]],
     "12.2": [learner()],
-    "12.3": [lambda v, n: np.average(v, 0, n + 1e-9)],
 }
