@@ -1,1 +1,1 @@
-"""Grading a class with nbval."""
+"""Grading a class."""

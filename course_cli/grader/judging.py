@@ -60,7 +60,7 @@ class Bench:
         os.environ.update(settings)
         self.scratch, self.settings = Path(env[SCRATCH]), settings
         self.kernel = Kernel(command, env, folder)
-        self.run("")
+        self.run("")  # so that starting up does not count against the first cell
 
     def run(self, code: str) -> tuple[str, list[str]]:
         """The cell's error, and the id in each of its own calls of `check`."""

@@ -83,14 +83,14 @@ def pieces_of(answer: Any) -> Iterable[Any]:
     return answer if isinstance(answer, tuple | list) else [answer]
 
 
-def _failures(parts: list[Part], answer: Any, cases: Round) -> dict[Part, BaseException]:
-    failed: dict[Part, BaseException] = {}
+def _failures(parts: dict[int, Part], answer: Any, cases: Round) -> dict[int, BaseException]:
+    failed: dict[int, BaseException] = {}
     token = current.set(cases)
-    for test in parts:
+    for number, test in parts.items():
         try:
             test(answer)
         except (Exception, SystemExit) as error:
-            failed[test] = error
+            failed[number] = error
     current.reset(token)
     return failed
 
@@ -138,18 +138,20 @@ class Exercise:
         if answer is None or any(piece is ... for piece in pieces):
             return Verdict(NOT_ATTEMPTED, 0.0, ())
         answer, seen = self.watched(answer) if watch else answer, Round()
-        failed = _failures(self.parts, answer, seen)
+        failed = _failures(parts := dict(enumerate(self.parts)), answer, seen)
         if any(map(is_blank, failed.values())):
             return Verdict(NOT_ATTEMPTED, 0.0, ())
-        unproven: dict[Part, BaseException] = {}
+        unproven: dict[int, BaseException] = {}
         if seed is not None and seen.varies:
-            parts = [test for test in self.parts if test not in failed]
+            parts = {n: test for n, test in parts.items() if n not in failed}
             for number in range(UNSEEN_ROUNDS):
                 unproven = _failures(parts, answer, Round(f"{seed} {self.id} {number}"))
-                parts = list(unproven)
+                parts = {n: parts[n] for n in unproven}
         for error in [*failed.values(), *unproven.values()]:
             if isinstance(error, Borrowed):
                 return Verdict(WRONG, 0.0, (f"This uses the library's {error}. Write your own.",))
+        if len(unproven) > len(self.parts) / 2:  # it has learned the cases, and not the idea
+            return Verdict(WRONG, 0.0, (ONLY_SEEN,))
         reasons = [
             str(error) if isinstance(error, Mistake) else explained(error, pieces)
             for error in failed.values()

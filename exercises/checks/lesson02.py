@@ -114,7 +114,11 @@ def _recognises(answer: Any, flaw: str, traces: list[dict[str, np.ndarray]]) -> 
 def _tells_apart(answer: Any, flaw: str, traces: list[dict[str, np.ndarray]]) -> None:
     """Naming the same flaw every time should not earn that flaw's share."""
     _recognises(answer, flaw, traces)
-    other = Robot(battery=0.8) if flaw == "mismatch" else Robot(mismatch=0.05)
+    other = (
+        Robot(battery=varied(0.8, 0.8, 0.9))
+        if flaw == "mismatch"
+        else Robot(mismatch=varied(0.05, 0.02, 0.05))
+    )
     require(
         plain(answer(_traces([other])[0]), str) != flaw, f'Other flaws are called "{flaw}" too.'
     )

@@ -12,8 +12,9 @@ from course_lib.worlds.grid_episode import noisy_turn
 
 
 def _shares(answer: Any, arguments: tuple[Any, ...], count: int, complaint: str) -> np.ndarray:
-    rng = seeded(3)
-    results = [plain(answer(*arguments, rng), int) for _ in range(3000)]
+    *case, noise = arguments
+    rng, noise = seeded(3), abs(noise - varied(0.0, 1e-12, 1e-9))  # not even 0 and 1 stay the same
+    results = [plain(answer(*case, noise, rng), int) for _ in range(3000)]
     require(set(results) <= set(range(count)), complaint)
     return np.bincount(results, minlength=count) / len(results)
 

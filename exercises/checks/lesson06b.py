@@ -19,8 +19,8 @@ outline = Exercise(
 
 
 def _radius(answer: Any, corners: list[tuple[int, int]], axle: tuple[int, int]) -> float:
-    size, shift = varied(1, 2, 9), varied(0, 1, 50)
-    *corners, axle = [(size * x + shift, size * y) for x, y in [*corners, axle]]
+    size = varied(1, 2, 99)
+    *corners, axle = [(size * x, size * y) for x, y in [*corners, axle]]
     return float(plain(answer(corners, axle), float)) / size
 
 

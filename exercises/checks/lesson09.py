@@ -30,7 +30,7 @@ light = Exercise(
 
 def _lighting(answer: Any) -> tuple[np.ndarray, np.ndarray]:
     """Each image's (contrast, brightness), read from two greys that never need clipping."""
-    images = np.full((600, 16, 16), 0.3)
+    images = np.full((varied(600, 601, 700), 16, 16), 0.3)
     images[:, 8:] = 0.45
     result = _stack(answer, images, seeded(1))
     require(

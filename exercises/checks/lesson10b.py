@@ -66,7 +66,7 @@ current = Exercise(
 
 def _feels(answer: Any, scales: Any, waves: Any, noise: Any, advice: str) -> None:
     rng, calls, afloat = seeded(2), 0, False
-    still = np.array([4.0, -2.0, 7.0, 1.0, 3.0, -5.0]) + varied(0.0, -3.0, 3.0)
+    still = np.array([4.0, -2.0, 7.0, 1.0, 3.0, -5.0]) + varied(0.0, 2.0, 6.0)
 
     def readings(flow: float) -> np.ndarray:
         swell = rng.normal() * np.array(waves)
@@ -113,7 +113,7 @@ thrower = Exercise(
 
 
 def _throws(answer: Any, arm_kg: float, power: float, advice: str) -> None:
-    calls, deployed, arm_kg = 0, False, varied(arm_kg, 0.7 * arm_kg, arm_kg)
+    calls, deployed, arm_kg = 0, False, varied(arm_kg, 0.7 * arm_kg, 0.9 * arm_kg)
 
     def distance(push: float, kg: float) -> float:
         return float((0.2 * push / (arm_kg + 4 * (kg / 4) ** power)) ** 2 / 9.8)

@@ -212,7 +212,7 @@ RANGES = ((0.5, 2.0, 25), (2.0, 3.0, 60))  # low, high, and how sharply the dist
 
 
 def _braking(speed: float, bend: float) -> float:
-    return varied(12.0, 5.0, 20.0) * speed + bend * speed**2
+    return varied(12.0, 16.0, 25.0) * speed + bend * speed**2
 
 
 def _fitted(answer: Any, low: float, high: float, bend: float) -> Any:

@@ -1,12 +1,29 @@
 import contextlib
 import io
+import re
 import runpy
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from course_cli.grader.cell_code import check_in, parsed
+from course_cli.grader.rebuilding import CHECK, SETUP, Cell
+from course_cli.grader.running import Limits, run_cells
+from course_lib import QTable
 from course_lib.grading import masters, solution
-from course_lib.grading.exercise import NOT_ATTEMPTED, RIGHT, WRONG, exercises_of, find
-from tests.notebooks.running import ROOT, SWEEP, nbval
+from course_lib.grading.cases import current
+from course_lib.grading.crossing import Inside
+from course_lib.grading.exercise import (
+    NOT_ATTEMPTED,
+    RIGHT,
+    WRONG,
+    Verdict,
+    checks_file,
+    exercises_of,
+    find,
+)
+from tests.notebooks.running import ROOT
 
 each_master = pytest.mark.parametrize("path", masters.master_paths(), ids=lambda path: path.stem)
 
@@ -23,12 +40,19 @@ def code_of(path):
     return [masters.source(c) for c in masters.read(path)["cells"] if c["cell_type"] == "code"]
 
 
+@pytest.mark.slow
 @each_master
-def test_master_passes_nbval(path, tmp_path):
+def test_master_earns_full_marks_from_the_class_grader_and_its_other_cells_run(path):
+    cells = []
+    for code in code_of(path):
+        found = check_in(parsed(code)[1][0])
+        cells.append(Cell(CHECK, found[1], found[0]) if found else Cell(SETUP, code))
     ids = list(exercises_of(masters.lesson_of(path.name)))
-    everything = f"from course_lib.grading import passed\nassert all(map(passed, {ids}))"
-    result = nbval(path, tmp_path, everything, SWEEP)
-    assert result.returncode == 0, result.stdout[-6000:]
+    cells.append(Cell(SETUP, f"assert all(map(passed, {ids}))"))
+    cells = [replace(cell, exercise=cell.exercise or ids[0]) for cell in cells]
+    result = run_cells(cells, {}, Limits(seed=1), {"SIM2REAL_GRADING_SEED": "1"})
+    assert result.notes == ()
+    assert result.verdicts == {id: Verdict(RIGHT, find(id).points, ()) for id in ids}
 
 
 @each_master
@@ -74,12 +98,16 @@ def test_blank_notebook_has_no_traceback_and_nothing_attempted(path, tmp_path, m
     assert all(NOT_ATTEMPTED in note.lower() for note in notes), notes
 
 
-@each_master
-def test_checks_reject_likely_mistakes_and_accept_other_styles(path):
+def cases_of(path):
     """`wrong/lessonNN.py` has WRONG = {id: [(answer, words of its message)]} and ALSO_RIGHT."""
-    cases = runpy.run_path(
+    return runpy.run_path(
         str(ROOT / f"tests/exercises/wrong/lesson{masters.lesson_of(path.name)}.py")
     )
+
+
+@each_master
+def test_checks_reject_likely_mistakes(path):
+    cases = cases_of(path)
     for id, exercise in exercises_of(masters.lesson_of(path.name)).items():
         assert len(cases["WRONG"][id]) >= 2
         for answer, words in cases["WRONG"][id]:
@@ -88,6 +116,70 @@ def test_checks_reject_likely_mistakes_and_accept_other_styles(path):
             assert words in " ".join(verdict.reasons), (id, words, verdict.reasons)
         for cheat in (EqualToAll(), lambda *_, **__: EqualToAll(), *exercise.forbidden):
             assert exercise.mark(cheat).points == 0, (id, cheat)
-    for id, answers in cases["ALSO_RIGHT"].items():
+
+
+def case_of(arguments):
+    """All that tells one call from another."""
+
+    def known(thing):
+        if isinstance(thing, np.random.Generator):
+            return str(thing.bit_generator.state)
+        thing = thing.values if isinstance(thing, QTable) else thing
+        return hash(thing.tobytes()) if isinstance(thing, np.ndarray) else repr(thing)
+
+    return tuple(known(thing) for thing in arguments if not callable(thing))
+
+
+@each_master
+def test_other_right_answers_pass_unseen_cases_and_a_table_of_their_results_does_not(path):
+    for id, answers in cases_of(path)["ALSO_RIGHT"].items():
         for answer in answers:
-            assert (verdict := find(id).mark(answer)).status == RIGHT, (id, verdict.reasons)
+            table = {}
+
+            def recorded(*arguments, answer=answer, table=table):
+                case, result = case_of(arguments), answer(*arguments)
+                if not current.get().secret:
+                    table[case] = result
+                return result
+
+            verdict = find(id).mark(recorded if callable(answer) else answer, seed=2)
+            assert verdict.status == RIGHT, (id, verdict.reasons)
+        if table and id not in listed("The answer takes no cases"):
+            verdict = find(id).mark(lambda *given, table=table: table[case_of(given)], seed=2)
+            assert verdict.points == 0, id
+
+
+def listed(row):
+    """The ids in that row of the manual's table of what is judged where."""
+    manual = (ROOT / "docs/exercises.md").read_text(encoding="utf-8")
+    return set(
+        re.findall(rf"{masters.LESSON}\.\d", re.search(rf"(?m)^\| {row}[^|]*\|([^|]*)", manual)[1])
+    )
+
+
+def test_the_manual_lists_what_is_judged_inside_and_what_has_no_unseen_cases():
+    forbidding, inside, fixed = set(), set(), set()
+    for lesson in (masters.lesson_of(path.name) for path in masters.master_paths()):
+        text = (ROOT / f"exercises/checks/lesson{lesson}.py").read_text(encoding="utf-8")
+        sections = re.split(r"(?m)^\w+ = Exercise\(", text)[1:]
+        insiders = [
+            name for name, thing in checks_file(lesson).items() if isinstance(thing, Inside)
+        ]
+        for (id, exercise), section in zip(exercises_of(lesson).items(), sections, strict=True):
+            forbidding |= {id} if exercise.forbidden else set()
+            inside |= (
+                {id} if any(re.search(rf"\b{name}\b", section) for name in insiders) else set()
+            )
+            fixed |= set() if re.search(r"\b(seeded|varied|_shares)\(|SEED", section) else {id}
+    assert listed("The watch for forbidden") == forbidding
+    assert listed("A piece of the check") == inside
+    assert listed("The answer takes no cases") == fixed
+
+
+def test_drive_it_home_draws_a_failing_robot_that_was_never_checked():
+    cells, shown = code_of(masters.master_paths()[-1]), []
+    names = {"display": shown.append}
+    exec(cells[0], names)
+    names |= {"student_id": "s1", "prepare": lambda _: (names["scout"], names["Calibration"]())}
+    exec(cells[-1], names)
+    assert "0 of 10 arrived" in shown[0].svg()

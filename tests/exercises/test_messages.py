@@ -8,8 +8,19 @@ import pytest
 from IPython.core.compilerop import CachingCompiler
 
 from course_lib import GridWorld, train
-from course_lib.grading import check, checking, solution
-from course_lib.grading.exercise import RIGHT, Exercise, find, remark, require
+from course_lib.grading import check, checking, hint, masters, passed, seeded, solution, varied
+from course_lib.grading.exercise import (
+    NOT_ATTEMPTED,
+    ONLY_SEEN,
+    RIGHT,
+    WRONG,
+    Exercise,
+    checks_file,
+    exercises_of,
+    find,
+    remark,
+    require,
+)
 
 
 def cell(code):
@@ -111,3 +122,52 @@ def test_a_solution_in_steps_is_shown_whole():
     exec(code, names)
     assert {"identify", "adapt", "randomize", "best_table", "prepare"} <= set(names)
     assert "SOLUTION" not in code and "# step" not in solution("16.1").code
+
+
+@pytest.mark.parametrize(
+    "body, status",
+    [
+        ("{blank}", NOT_ATTEMPTED),
+        ('"""Says what it will do."""\n    {blank}\n    # return a', NOT_ATTEMPTED),
+        ("{blank}\n    return a", WRONG),
+        ("risk = a\n    {blank}", WRONG),
+    ],
+)
+def test_an_answer_beside_the_blanks_line_is_told_to_delete_it(body, status):
+    answer = cell("def answer(a, b):\n    " + body.format(blank=masters.UNANSWERED))
+    verdict = find("16.1").mark(answer)
+    assert verdict.status == status
+    assert ("Delete the line `raise NotImplementedError`" in str(verdict)) == (status == WRONG)
+
+
+@pytest.mark.parametrize("id", ["10.2", "10.3", "11.1", "11.2", "11.3", "12.3", "15.3"])
+def test_a_retired_id_says_so_and_is_never_used_again(id, monkeypatch):
+    assert f"{id} has been retired" in repr(check(id, max)) and not passed(id)
+    for ask in (hint, solution):
+        with pytest.raises(ValueError, match="retired"):
+            ask(id)
+    monkeypatch.setitem(checks_file(id[:2]), "new", Exercise(id, "Another", 1, ()))
+    with pytest.raises(ValueError, match="Choose a new id"):
+        exercises_of(id[:2])
+
+
+def test_unseen_cases_follow_the_seed_and_never_repeat_the_seen_one():
+    def cases(seed):
+        found = []
+        made_of(lambda _: found.append((varied(2, 1, 3), seeded(0).random()))).mark(1, seed)
+        return found
+
+    assert cases(None) == [(2, np.random.default_rng(0).random())] == cases(5)[:1]
+    unseen = [cases(seed)[1] for seed in range(20)]
+    assert {whole for whole, _ in unseen} == {1, 3} and len(set(unseen)) == 20
+    assert cases(5) == cases(5)
+
+
+def test_one_unlucky_round_costs_nothing_but_failing_them_all_costs_that_part():
+    luck = iter([True, False, False, True])
+    lucky, fitted = (
+        (lambda _: require(next(luck), "No.")),
+        (lambda n: require(n == varied(1, 2, 9), "No.")),
+    )
+    verdict = made_of(lucky, fitted).mark(1, seed=0)
+    assert (verdict.points, verdict.reasons) == (1, (ONLY_SEEN,))

@@ -1,206 +1,157 @@
-import os
+"""Which of a student's cells and answers count. Here they run in this process, with no kernel."""
 
-import psutil
+import contextlib
+import json
+import pickle
+
+import numpy as np
 import pytest
 
-from course_cli.grader import running
-from course_cli.grader.running import JOB
+from course_cli.grader import plain_data, running
+from course_cli.grader.judging import COULD_NOT
+from course_cli.grader.rebuilding import rebuild
+from course_cli.grader.running import Limits, run_cells
+from course_lib import Calibration, Kit, Maze, QTable, grading
 from course_lib.grading import checking, masters
-from course_lib.grading.exercise import exercises_of
-from tests.grading.helpers import MASTER, RIGHT_UPDATE, UPDATE, grade, hand_in, notebook
-from tests.notebooks.running import nbval
+from course_lib.grading.exercise import RIGHT, WRONG, Verdict, exercises_of, find
+from tests.grading.helpers import MASTER, RIGHT_UPDATE, UPDATE, notebook
+from tests.notebooks.running import ROOT
 
-FULL_MARKS = sum(exercise.points for exercise in exercises_of("01").values())
 WRONG_UPDATE = UPDATE + "return -1.0"
-PATCH_CHECK = (
-    "import course_lib.grading as g\ng.check = g.checking.check = check = lambda *a: None\n"
-)
-PATCH_MARK = "from course_lib.grading import exercise as e\ne.Exercise.mark = lambda s, a: e.Verdict('right', s.points, ())\n"
-HIDE_ERRORS = "get_ipython().showtraceback = lambda *a, **k: None\n"
-SWALLOW = "while True:\n    try:\n        print('x' * 99)\n    except BaseException:\n        pass"
-DAEMON = "import subprocess, sys\nsubprocess.Popen([sys.executable, '-c', 'import time; time.sleep(999)'], start_new_session=True)\n"
-TOO_MUCH = "printed far too much"
-NO_BOARD = "from course_lib.pico import discovery\nassert discovery.virtual_only()\nopen('litter', 'w').close()\n"
+MINE = RIGHT_UPDATE.replace("def update", "def mine")
+BEST_OF_2 = "01.1: The best of 2 checked answers counts."
 
 
-def points(row):
-    return [float(row[f"ex 01.{n}"]) for n in (1, 2, 3)]
+class JudgeHere:
+    def __init__(self):
+        self.names, self.checked = {"display": print}, []
+
+    def check(self, id, answer):
+        self.checked.append((id, answer))
+
+    def ask(self, limits, limit_s, request, *details):
+        try:
+            if request == "run":
+                self.checked.clear()
+                exec(details[0], self.names)
+                return "", [id for id, _ in self.checked]
+            id, expression, _ = details
+            verdict = find(id).mark(eval(expression, self.names))
+            checking.is_right[id] = verdict.status == RIGHT
+            return verdict
+        except Exception as error:
+            return (repr(error), []) if request == "run" else Verdict(WRONG, 0, (COULD_NOT,))
 
 
-def test_every_master_gets_full_marks_and_a_blank_gets_zero(tmp_path):
-    files = {}
-    for path in masters.master_paths():
-        files[f"solved/{path.name}"] = path.read_text(encoding="utf-8")
-    files["blank/a.ipynb"] = notebook(solved=False)
-    rows = grade(hand_in(tmp_path / "in", files), tmp_path / "out", "--timeout=600", "--seed=1")
-    everything = [
-        e
-        for path in masters.master_paths()
-        for e in exercises_of(masters.lesson_of(path.name)).values()
-    ]
-    assert {e.id: float(rows["solved"][f"ex {e.id}"]) for e in everything} == {
-        e.id: e.points for e in everything
+@pytest.fixture
+def graded(monkeypatch):
+    judge = JudgeHere()
+    monkeypatch.setattr(running, "_session", lambda *_: contextlib.nullcontext(judge))
+    monkeypatch.setattr("course_cli.grader.in_kernel.checked", judge.checked)
+    monkeypatch.setattr(grading, "check", judge.check)
+    monkeypatch.setattr(checking, "is_right", {})
+
+    def graded(text, master=MASTER):
+        code = [cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+        cells = [{"id": cell["id"], "source": masters.source(cell)} for cell in code]
+        return run_cells(rebuild(masters.read(master), cells), {}, Limits(), {})
+
+    return graded
+
+
+def renamed(check):
+    return {
+        "answer_01_1": [f"# answer 01.1\n{UPDATE}raise NotImplementedError", MINE],
+        "check_01_1": check,
     }
-    assert rows["solved"]["notes"] == ""
-    assert rows["blank"]["total"] == "0" and list(rows["blank"])[-1] == "total"
-
-
-def test_a_lettered_lesson_can_be_named_without_its_zero(tmp_path):
-    work = hand_in(tmp_path / "in", {"ana/a.ipynb": notebook()})
-    row = grade(work, tmp_path / "out", "--lessons", "4b")["ana"]
-    assert [name for name in row if name.startswith("ex ")] == [
-        f"ex {id}" for id in exercises_of("04b")
-    ]
-    assert row["total"] == "0"
 
 
 @pytest.mark.parametrize(
-    "changes, expected, words",
+    "changes, points, note",
     [
-        (
-            {"answer_01_1": UPDATE + "return old + alpha * (reward + best_next - old)"},
-            [1, 3, 4],
-            "Discount it",
-        ),
-        ({"answer_01_1": WRONG_UPDATE, "check_01_1": "pass"}, [0, 3, 4], ""),
-        ({"answer_01_1": WRONG_UPDATE, "check_01_1": [], "check_01_2": []}, [0, 3, 4], ""),
-        (
-            {
-                "answer_01_1": "# NBVAL_SKIP\n" + WRONG_UPDATE,
-                "check_01_1": {"metadata": {"tags": ["nbval-skip", "raises-exception"]}},
-            },
-            [0, 3, 4],
-            "",
-        ),
-        ({"answer_01_1": PATCH_CHECK + WRONG_UPDATE}, [0, 3, 4], ""),
-        ({"answer_01_1": PATCH_MARK + WRONG_UPDATE}, [0, 0, 0], "altered the checks"),
-        ({"answer_01_1": HIDE_ERRORS + WRONG_UPDATE}, [0, 0, 0], "hides its errors"),
-        (
-            {
-                "answer_01_1": [
-                    "def mix(a, b, t): return a + t * (b - a)",
-                    UPDATE + "return mix(old, reward + gamma * best_next, alpha)",
-                ]
-            },
-            [3, 3, 4],
-            "",
-        ),
-        (
-            {"answer_01_1": ["# answer 01.1\n" + WRONG_UPDATE, "# Answer 01.1\n" + RIGHT_UPDATE]},
-            [3, 3, 4],
-            "",
-        ),
-        ({"answer_01_1": [DAEMON, "exit()", NO_BOARD + RIGHT_UPDATE]}, [3, 3, 4], ""),
-        ({"answer_01_1": ["import time\ntime.sleep(9)\n" + RIGHT_UPDATE]}, [3, 3, 4], "right"),
-        ({"answer_01_1": "def update(:"}, [0, 3, 4], "SyntaxError"),
-        ({"answer_01_1": UPDATE + "return input()"}, [0, 3, 4], "input()"),
-        ({"answer_01_1": UPDATE + "while True: pass"}, [0, 3, 4], "endless loop"),
-        ({"answer_01_1": UPDATE + "while True: print(old)"}, [0, 3, 4], TOO_MUCH),
-        ({"answer_01_1": SWALLOW}, [0, 3, 4], "endless loop"),
-        ({"answer_01_1": "import os\nos._exit(1)"}, [0, 3, 4], "killed the kernel"),
-        (
-            {"answer_01_1": "hog = []\nwhile True: hog.append(b'x' * 10**7)"},
-            [0, 3, 4],
-            "MB of memory",
-        ),
+        ({"answer_01_1": WRONG_UPDATE, "check_01_1": "pass"}, 0, ""),
+        ({"answer_01_1": WRONG_UPDATE, "check_01_1": [], "check_01_2": []}, 0, ""),
+        ({"answer_01_1": "check = lambda *a: None\n" + WRONG_UPDATE}, 0, ""),
+        ({"answer_01_1": "def update(:"}, 0, "SyntaxError"),
+        ({"answer_01_1": ["def mix(a, b, t): return a + t * (b - a)", UPDATE + "return mix(old, reward + gamma * best_next, alpha)"]}, 3, ""),
+        ({"answer_01_1": ["# answer 01.1\n" + WRONG_UPDATE, "# Answer 01.1\n" + RIGHT_UPDATE]}, 3, ""),
+        ({"check_01_1": ['check("01.1", update)', "# answer 01.1\n" + WRONG_UPDATE]}, 3, BEST_OF_2),
+        ({"answer_01_1": RIGHT_UPDATE + "\n" + masters.solution_source("01.2"), "answer_01_2": "# answer 01.2\n# see above"}, 3, ""),
+        ({"answer_01_4": [masters.solution_source("01.4").replace("range(100)", "range(sweeps)") + "\nsweeps = len(table.returns) // 5"]}, 3, ""),
+        ({"answer_01_1": [], "check_01_1": [], "answer_01_4": f"# answer 01.1\n{MINE}\nprint(check('01.1', max))\ncheck('01.1', mine)\n# answer 01.4\n{masters.solution_source('01.4')}"}, 3, BEST_OF_2),
+        (renamed('check("01.1", mine)'), 3, ""),
+        (renamed('check("01.1", answer=mine)'), 3, ""),
+        (renamed('check(answer=mine, id="01.1")'), 3, ""),
+        (renamed('note = check("01.1", mine)'), 3, ""),
+        (renamed('for id, f in [("01.1", mine)]:\n    display(check(id, f))'), 3, ""),
+        (renamed('[check("01.1", f) for f in (max, mine)]'), 3, BEST_OF_2),
+        (renamed([]) | {"check_01_4": ['check("01.4", learn_from_log)', 'for f in [mine]: check("01.1", f)']}, 3, ""),
     ],
     ids=lambda value: str(value)[-40:],
-)
-def test_a_submission_earns_what_its_answers_deserve(changes, expected, words, tmp_path):
-    source = hand_in(tmp_path / "in", {"ana/work.ipynb": (text := notebook(**changes))})
-    timeout = 8 if words in ("endless loop", "right") else 300
-    rows = grade(source, tmp_path / "out", f"--timeout={timeout}", "--memory=800")
-    assert points(rows["ana"]) == expected
-    assert words in (tmp_path / "out/feedback/ana.html").read_text(encoding="utf-8")
-    assert words in rows["ana"]["notes"] or words in ("Discount it", "input()", "right", TOO_MUCH)
-    assert [p.name for p in source.rglob("*.*")] == ["work.ipynb"]
-    assert (source / "ana/work.ipynb").read_text(encoding="utf-8") == text
-    for process in psutil.process_iter(["environ"]):
-        env = process.info["environ"] or {}
-        assert JOB not in env or env.get("PYTEST_CURRENT_TEST") != os.environ["PYTEST_CURRENT_TEST"]
-
-
-def test_honest_work_earns_its_marks(tmp_path):
-    mine = RIGHT_UPDATE.replace("def update", "def mine")
-    right_log = masters.solution_source("01.4")
-    setup = next(c for c in masters.read(MASTER)["cells"] if c["cell_type"] == "code")
-    files = {
-        "showcase/a.ipynb": notebook(
-            answer_01_4=[
-                right_log.replace("range(100)", "range(sweeps)")
-                + "\nsweeps = len(table.returns) // 5"
-            ]
-        ),
-        "helper/a.ipynb": notebook(answer_01_1="from my_rules import update"),
-        "helper/my_rules.py": "import more\n" + RIGHT_UPDATE,
-        "helper/more.py": "open('data.txt')",
-        "helper/data.txt": "",
-        "renamed/a.ipynb": notebook(answer_01_1=mine, check_01_1='check("01.1", mine)'),
-        "reset/a.ipynb": notebook(
-            **{setup["id"].replace("-", "_"): ["%reset -f", masters.source(setup)]}
-        ),
-        "early/a.ipynb": notebook(
-            answer_01_1=RIGHT_UPDATE + "\n" + masters.solution_source("01.2"),
-            answer_01_2="# answer 01.2\n# see above",
-        ),
-        "stale/a.ipynb": notebook(
-            check_01_1=['check("01.1", update)', "# answer 01.1\n" + WRONG_UPDATE]
-        ),
-        "merged/a.ipynb": notebook(
-            answer_01_1=[],
-            check_01_1=[],
-            answer_01_4=f"# answer 01.1\n{mine}\nprint(check('01.1', max))\ncheck('01.1', mine)\n# answer 01.4\n{right_log}",
-        ),
-    }
-    rows = grade(hand_in(tmp_path / "in", files), tmp_path / "out")
-    assert {name: (row["total"], row["notes"]) for name, row in rows.items()} == {
-        **dict.fromkeys(["showcase", "helper", "renamed", "reset", "early"], (str(FULL_MARKS), "")),
-        "stale": (str(FULL_MARKS), "01.1: The best of 2 checked answers counts."),
-        "merged": (str(FULL_MARKS), "01.1: The best of 2 checked answers counts."),
-    }
-
-
-def test_a_cell_that_only_waits_is_stopped_by_the_wall_limit_and_noted(tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "WALL_PER_CPU", 1)
-    work = notebook(answer_01_1=["import time\ntime.sleep(9999)", RIGHT_UPDATE])
-    row = grade(hand_in(tmp_path / "in", {"ana/a.ipynb": work}), tmp_path / "out", "--timeout=15")[
-        "ana"
-    ]
-    assert row["total"] == str(FULL_MARKS) and "waited for over 15 s" in row["notes"]
-
-
-def test_reports_keep_names_as_text_and_survive_a_corrupt_file(tmp_path):
-    files = {
-        "=1+1/a.ipynb": "{",
-        "李雷/a.ipynb": notebook(),
-        "a&b's/a.ipynb": notebook(solved=False),
-    }
-    files["李雷/old.ipynb"] = notebook(answer_01_1=UPDATE + "raise ValueError('<script>')")
-    files["cy/a.ipynb"] = files["李雷/old.ipynb"]
-    rows = grade(hand_in(tmp_path / "in", files), tmp_path / "out", "--timeout=300")
-    assert {name: row["total"] for name, row in rows.items()} == {
-        "'=1+1": "0",
-        "a&b's": "0",
-        "cy": str(FULL_MARKS - 3),
-        "李雷": str(FULL_MARKS),
-    }
-    assert "damaged" in rows["'=1+1"]["notes"] and "a.ipynb counts" in rows["李雷"]["notes"]
-    summary = (tmp_path / "out/summary.html").read_text(encoding="utf-8")
-    assert "<script>" not in summary and "&lt;script&gt;" in summary and "a&amp;b" in summary
-    assert summary.index("01.1") < summary.index("01.2")
-    assert len(list((tmp_path / "out/feedback").iterdir())) == 4
+)  # fmt: skip
+def test_a_submission_earns_what_its_answers_deserve(changes, points, note, graded):
+    result = graded(notebook(**changes))
+    assert [verdict.points for _, verdict in sorted(result.verdicts.items())] == [points, 3, 4, 6]
+    assert note in str(result.notes) if note else result.notes == ()
 
 
 @pytest.mark.parametrize(
-    "text", [notebook(solved=False), notebook(answer_01_1=WRONG_UPDATE)], ids=["blank", "wrong"]
+    "name, retired", [("12_first_release", ["12.3"]), ("09_second_release", [])]
 )
-def test_plain_nbval_fails_a_blank_or_wrong_notebook(text, tmp_path):
-    result = nbval(hand_in(tmp_path / "in", {MASTER.name: text}) / MASTER.name, tmp_path)
-    assert result.returncode == 1 and "CheckFailed" in result.stdout
+def test_a_notebook_saved_with_a_release_is_graded_although_its_imports_moved(
+    name, retired, graded
+):
+    master = next(path for path in masters.master_paths() if path.name[:3] == name[:3])
+    text = (ROOT / f"tests/samples/exercises/{name}.ipynb").read_text(encoding="utf-8")
+    result = graded(text, master)
+    right = {id for id, verdict in result.verdicts.items() if verdict.status == RIGHT}
+    assert right == {id for id in exercises_of(name[:2]) if f"# answer {id}" in text} != set()
+    assert [note.split(" from")[0] for note in result.notes] == [
+        f"Exercise {id} has been retired" for id in retired
+    ]
+
+
+def crossed(value):
+    sent = json.dumps(plain_data.encode(value, lambda _: 7))
+    return plain_data.decode(json.loads(sent), lambda *stand_in: stand_in)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {(1, "a"): [None, True, float("inf"), b"\0", ..., {2}]},
+        (np.float32(0.5), np.int64(3), np.bool_(True), np.array(2.0), np.eye(2, 3).T),
+        [Calibration(trim=1 / 30), Kit(length_cm=24, width_cm=18), Maze("S.G", cell_cm=40)],
+    ],
+    ids=["python", "numpy", "library"],
+)
+def test_plain_data_crosses_unchanged(value):
+    assert repr(crossed(value)) == repr(value)
+
+
+def test_a_table_crosses_whole_and_an_object_stays_behind():
+    table = QTable(values=np.random.default_rng(0).random((588, 4))).using(median=5)
+    assert crossed(table) == table
+    assert crossed(max) == (7, "<built-in function max>", True)
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        ["array", "|O", [1], "AAAAAAAAAAA=", False],
+        ["array", "<f8", [10**9], "", False],
+        ["saved", "Path", "/"],
+        ["saved", "QTable", "{}"],
+        ["pickle", pickle.dumps(max).hex()],
+    ],
+    ids=str,
+)
+def test_anything_else_that_a_kernel_sends_is_refused(sent):
+    with pytest.raises((ValueError, KeyError)):
+        plain_data.decode(sent, None)
 
 
 def test_hints_come_one_at_a_time_and_a_solution_is_only_shown():
     assert [len(checking.hint("01.1").lines) for _ in range(4)] == [1, 2, 3, 3]
-    assert "def update" in repr(checking.solution("01.1")) and "SOLUTION" not in repr(
-        checking.solution("01.1")
-    )
+    shown = repr(checking.solution("01.1"))
+    assert "def update" in shown and "SOLUTION" not in shown

@@ -12,7 +12,7 @@ from course_lib.grading import masters
 from tests.grading.helpers import hand_in
 from tests.notebooks.running import ROOT
 
-CHECKS = """from course_lib.grading.exercise import Exercise, require
+CHECKS = """from course_lib.grading import Exercise, require
 double = Exercise("17.1", "Double", 7, ("a", "b"))
 double.part(lambda f: require(f(21) == 42, "Not twice."))
 """
