@@ -22,6 +22,7 @@ dependencies:
   - psutil>=6
   - pyserial>=3.5,<4
   - pytest>=8.4,<10
+  - pyyaml>=6,<7
   - scipy>=1.15,<2
   - pip
   - pip:

@@ -14,9 +14,9 @@ from pathlib import Path
 
 from course_cli.course_copy import student_copy
 from course_cli.doctor import doctor
-from course_cli.grader.batch import DEFAULTS, grade
+from course_cli.grader.batch import DEFAULTS, Request, grade
+from course_cli.grader.marks import ATTEMPTS
 from course_cli.grader.running import Limits
-from course_cli.grader.students import ATTEMPTS
 from course_cli.grader.submissions import LAYOUTS
 from course_cli.lab import open_lab
 from course_lib import Calibration, Kit, Maze, QTable, pico
@@ -56,28 +56,28 @@ def _parser() -> argparse.ArgumentParser:
     ).add_argument
     add("--interpreter", choices=["auto", "micropython", "cpython"], default="auto")
 
-    add = command(
-        "grade", "grade a class; this runs the students' code with your rights"
-    ).add_argument
+    add = command("grade", "grade a class, running each notebook in a sandbox").add_argument
     add("submissions", type=Path, help="a folder or a zip")
-    add("--out", type=Path, required=True, metavar="DIR")
+    add("--out", type=Path, required=True, metavar="DIR", help="one for each assignment")
     add("--lessons", nargs="+", metavar="NN", help="default: all that were handed in")
     add("--roster", type=Path, metavar="FILE", help="a gradebook export to fill in, or a list")
     add("--column", metavar="TITLE", help="the roster's column for the marks, if it has several")
+    add("--out-of", type=float, metavar="N", help="that column's maximum, if the roster lacks it")
     add("--list", action="store_true", help="show who was found, and run nothing")
     add("--layout", choices=LAYOUTS, help="how the files are named; default: worked out")
     add("--attempt", choices=ATTEMPTS, help="which of several counts; default: best")
     add("--late", action="store_true", help="whatever is new in this batch is late")
-    add("--due", metavar="TIME", help='for Blackboard files, as "2026-01-05 23:59"')
+    add("--due", metavar="TIME", help='for Blackboard and Brightspace, as "2026-01-05 23:59"')
     add("--jobs", type=int, metavar="N", help="notebooks at once; default: one for each core")
     add("--timeout", type=float, default=60, metavar="S", help="CPU seconds a cell; default: 60")
     add("--memory", type=float, default=2000, metavar="MB", help="for a notebook; default: 2000")
-    add("--seed", type=int, help="for the capstone's fresh runs; default: one for each --out")
+    add("--seed", type=int, help="for the unseen cases and runs; default: one for each --out")
     add(
         "--require-id",
         action=argparse.BooleanOptionalAction,
         help="a capstone's id must be the student's name or id",
     )
+    add("--no-sandbox", action="store_true", help="run the students' code with all your rights")
 
     add = command("student-copy", "copy the course without its solutions").add_argument
     add("folder", type=Path)
@@ -125,16 +125,24 @@ def _deadline(text: str) -> str:
 
 
 def _grade(options: argparse.Namespace) -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(ending) == signal.SIG_DFL:  # under nohup, a hang-up stays ignored
+            signal.signal(ending, signal.default_int_handler)
+    private = filter(None, (options.submissions, options.out, options.roster))
     limits = Limits(
-        number("--timeout", options.timeout, 1, 1e5), number("--memory", options.memory, 400, 1e6)
+        number("--timeout", options.timeout, 1, 1e5),
+        number("--memory", options.memory, 400, 1e6),
+        sandbox=not options.no_sandbox,
+        hidden=tuple(path.resolve() for path in private),
     )
     jobs = cores() if options.jobs is None else whole("--jobs", options.jobs, 1, 256)
     settings = {name: getattr(options, name) for name in DEFAULTS}
     settings["due"] = options.due and _deadline(options.due)
     settings["seed"] = options.seed and whole("--seed", options.seed, 0, 10**9)
+    if options.out_of is not None:
+        number("--out-of", options.out_of, 0.01, 9999)
     how = (options.roster, options.layout, options.late, options.list)
-    grade(options.submissions, options.out, settings, jobs, limits, *how)
+    grade(Request(options.submissions, options.out, settings, limits, jobs, *how))
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -7,24 +7,28 @@ import functools
 import secrets
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import course_lib
+from course_cli.grader import decisions, folder, upgrade
 from course_cli.grader import record as records
-from course_cli.grader.handins import list_files
+from course_cli.grader.decisions import Question
+from course_cli.grader.gradebook import open_gradebook
+from course_cli.grader.handins import Handin, list_files
 from course_cli.grader.intake import NOBODYS, Job, checks_of, digest, take_in
+from course_cli.grader.marks import check_corrections, lessons_of
 from course_cli.grader.matching import Matcher
-from course_cli.grader.rebuilding import rebuild
+from course_cli.grader.names import whole_name
+from course_cli.grader.rebuilding import Cell, rebuild
 from course_cli.grader.record import File, Record
-from course_cli.grader.reports import write_reports
-from course_cli.grader.roster import read_roster
-from course_cli.grader.running import Limits, Result, run_cells
-from course_cli.grader.students import UNLISTED, Student, students_of
-from course_cli.grader.submissions import Earlier, find_submissions
+from course_cli.grader.reports import make_reports, page_names
+from course_cli.grader.roster import Roster, read_roster
+from course_cli.grader.running import Limits, Result, require_sandbox, run_cells
+from course_cli.grader.students import Student, students_of
+from course_cli.grader.submissions import find_submissions
 from course_cli.warm_up import warm_up
 from course_lib.arguments import one_of
 from course_lib.grading import masters
@@ -34,172 +38,234 @@ DEFAULTS: dict[str, Any] = {
     "attempt": "best",
     "due": "",
     "column": "",
+    "out_of": None,
     "require_id": False,
 }
+
+
+@dataclass(frozen=True)
+class Request:
+    source: Path
+    out: Path
+    settings: dict[str, Any]  # the seed and the names in `DEFAULTS`, each None if not given
+    limits: Limits
+    workers: int = 1
+    roster: Path | None = None
+    layout: str | None = None
+    late: bool = False
+    only_list: bool = False
+
+
+class Run(NamedTuple):
+    job: Job
+    cells: list[Cell]
+    env: dict[str, str]
 
 
 @functools.cache
 def _library() -> str:
     root = Path(course_lib.__file__).parent
     paths = [*root.rglob("*.py"), *(root.parent / "firmware").rglob("*.py")]
-    return digest([p.read_text("utf-8") for p in sorted(paths) if root / "course" not in p.parents])
+    paths += [*Path(__file__).parent.rglob("*.py"), *masters.master_paths()]
+    return digest([path.read_text("utf-8") for path in sorted(paths)])
 
 
-def _remember(record: Record, files: Sequence[File]) -> list[File]:
-    """A file that an earlier batch held keeps its place in time. Returns the record's own."""
-
-    def same(file: File) -> tuple[str, ...]:
-        name = file.path.rpartition("/")[2] if file.lesson else file.path
-        return file.owner, name, file.entry, file.lesson, file.digest
-
-    known = {same(file): file for file in record.files}
-    paths = {file.path for file in files}
-    stale = {id(file) for file in record.files if not file.lesson and file.path in paths}
-    record.files = [file for file in record.files if id(file) not in stale]
-    own = [known.get(same(file), file) if file.lesson else file for file in files]
-    record.files += [file for file, kept in zip(files, own, strict=True) if kept is file]
-    return own
+def _within(limits: Limits) -> str:
+    """Ends the key of a result that was cut short, since it may finish within other limits."""
+    return f" within {limits.cell_s:g} s and {limits.memory_mb:g} MB"
 
 
-def _show(students: list[Student], files: list[File], layout: str) -> None:
-    fresh = {id(file) for file in files}
-    found = [(s, [f for f in s.files if id(f) in fresh]) for s in students]
-    print(f"The layout is {layout!r}. This batch holds:")
-    for student, own in found:
-        lessons = " ".join(sorted({file.lesson for file in own if file.lesson}))
-        if own:
-            others = [text for text in student.ids[1:] if text not in student.name][:3]
-            known_as = f" ({', '.join(map(repr, others))})" if others else ""
-            what = f"lessons {lessons}" if lessons else "NO EXERCISES"
-            print(
-                f"  {student.name!r}{known_as}: {what}", *[UNLISTED] * (UNLISTED in student.notes)
-            )
-    for file in files:
-        if file.fate == NOBODYS:
-            print(f"  Nobody's: {file.path!r}")
-    sys.stdout.flush()
-
-
-def _run(
-    jobs: list[Job], students: list[Student], record: Record, workers: int, limits: Limits
-) -> None:
-    """Notebooks with the same code, files, checks and library are run once, ever."""
+def _still_to_run(
+    jobs: list[Job], students: list[Student], record: Record, limits: Limits
+) -> dict[str, list[Run]]:
+    """Notebooks with the same code, files, checks, seed and library are run once, ever."""
     paths = {masters.lesson_of(path.name): path for path in masters.master_paths()}
     master = functools.cache(lambda lesson: masters.read(paths[lesson]))
-    checks = functools.cache(checks_of)
-    whose = {owner.key: student for student in students for owner in student.owners}
-    work: dict[str, list[tuple[Job, Any, dict[str, str]]]] = defaultdict(list)
-    within = f" within {limits.cell_s:g} s and {limits.memory_mb:g} MB"
+    checks, seed = functools.cache(checks_of), record.settings["seed"]
+    ids = defaultdict(list)
+    for student in (student for student in students if student.person):
+        for owner in student.owners:
+            ids[owner.key] += student.ids
+    work = defaultdict(list)
     for job in jobs:
-        lesson, env = job.file.lesson, {"SIM2REAL_GRADING_SEED": str(record.settings["seed"])}
+        lesson, env = job.file.lesson, {"SIM2REAL_GRADING_SEED": str(seed)}
         if record.settings["require_id"]:
-            names = "\n".join(whose[job.file.owner].ids)
-            env |= {"SIM2REAL_REQUIRE_ID": "1", "SIM2REAL_STUDENT": names}
+            env |= {"SIM2REAL_REQUIRE_ID": "1", "SIM2REAL_STUDENT": "\n".join(ids[job.file.owner])}
         env = {name: value for name, value in env.items() if name in checks(lesson)}
+        if env.get("SIM2REAL_STUDENT") == "":  # its mark depends on whose it turns out to be
+            job.file.result = ""
+            continue
         cells = rebuild(master(lesson), job.notebook.cells)
-        key = digest([c.source for c in cells], job.file.digest, env, checks(lesson), _library())
-        job.file.result = key + within if key + within in record.results else key
-        if job.file.result not in record.results:
-            work[key].append((job, cells, env))
+        code = [cell.source for cell in cells]
+        key = digest(code, job.file.digest, env, seed, checks(lesson), _library())
+        if done := next((k for k in (key + _within(limits), key) if k in record.results), ""):
+            job.file.result, job.file.fate, job.file.noted = done, "", False
+        else:
+            work[key].append(Run(job, cells, env))
     print(f"Running {len(work)} of {len(jobs)} notebooks: the rest are unchanged or copies.")
-    if work:
-        warm_up()  # compiling must not count against a student's time limit
+    return work
 
-    def run(job: Job, cells: Any, env: dict[str, str]) -> Result:
+
+def _run(work: dict[str, list[Run]], record: Record, request: Request) -> None:
+    """Each result is saved as it arrives, so a closed terminal loses none."""
+    limits = replace(request.limits, seed=record.settings["seed"])
+
+    def run(job: Job, cells: list[Cell], env: dict[str, str]) -> Result:
         helpers = {name: file.read() for name, file in job.helpers.items()}
         result = run_cells(cells, helpers, limits, env)
-        return replace(result, checks=digest(checks(job.file.lesson)))
+        return replace(result, checks=digest(checks_of(job.file.lesson)))
 
-    with ThreadPoolExecutor(workers) as pool:
+    warm_up()  # compiling must not count against a student's time limit
+    with ThreadPoolExecutor(request.workers) as pool:
         try:
             futures = {pool.submit(run, *same[0]): key for key, same in work.items()}
             for done, future in enumerate(as_completed(futures), 1):
                 key, error = futures[future], future.exception()
-                if not error:  # what was cut short may finish within other limits
-                    saved = key + within * future.result().cut_short
-                    record.results[saved] = future.result()
-                for job, *_ in work[key]:
-                    job.file.result = key if error else saved
-                    job.file.fate = f"was not graded: {error}" if error else ""
-                    job.file.noted = bool(error)
-                print(f"[{done}/{len(work)}] {job.file.path!r}", file=sys.stderr, flush=True)
+                files = [same.job.file for same in work[key]]
+                if not error:
+                    key += _within(limits) * future.result().cut_short
+                    record.results[key] = future.result()
+                for file in files:
+                    file.result, file.noted = key, bool(error)
+                    file.fate = f"was not graded: {error}" if error else ""
+                record.save(request.out)
+                print(f"[{done}/{len(work)}] {files[0].path!r}", file=sys.stderr, flush=True)
         finally:
             limits.cancelled.set()
             pool.shutdown(cancel_futures=True)
 
 
-def _settle(record: Record, given: dict[str, Any], has_roster: bool, known: list[str]) -> None:
+def _settle(record: Record, request: Request, known: list[str]) -> None:
     """A setting that is left out stays as it was for this folder's earlier batches."""
-    if record.settings.get("roster") and not has_roster:
+    if record.settings.get("roster") and not request.roster:
         raise ValueError("This folder was graded with a --roster. Give it again, freshly exported.")
+    chosen = {name: value for name, value in request.settings.items() if value is not None}
+    if "out_of" in chosen and not request.roster:
+        raise ValueError("--out-of scales the marks in a gradebook. Give one with --roster.")
+    if chosen.get("column") not in (None, record.settings.get("column")):
+        record.settings.pop("out_of", None)  # that was the other column's maximum
     first = DEFAULTS | {"seed": secrets.randbelow(10**9)}
-    chosen = {name: value for name, value in given.items() if value is not None}
-    record.settings = first | record.settings | chosen | {"roster": has_roster}
+    record.settings = first | record.settings | chosen | {"roster": bool(request.roster)}
     record.settings["lessons"] = [
         one_of("A lesson", lesson.zfill(2 + lesson[-1:].isalpha()), known)
         for lesson in record.settings["lessons"]
     ]
 
 
-def grade(
-    source: Path,
-    out: Path,
-    settings: dict[str, Any],
-    workers: int,
-    limits: Limits,
-    roster: Path | None = None,
-    layout: str | None = None,
-    late: bool = False,
-    only_list: bool = False,
-) -> None:
-    """`settings` has the seed and the names in `DEFAULTS`, each None if it was not given."""
+def _add_batch(
+    files: list[Handin], record: Record, roster: Roster | None, request: Request, lessons: list[str]
+) -> tuple[list[File], list[Job], int]:
+    """Returns the record's entries for these files, the notebooks among them, and its number."""
+    if not record.owners and not any(file.is_notebook for file in files):
+        raise ValueError(f"{request.source} holds no notebooks (.ipynb). Is it the right folder?")
+    listed, earlier = Matcher(roster.people if roster else []), list(record.owners.values())
+    names = {whole_name(owner.name) for owner in earlier}
+    ids = [*(id for person in listed.people for id in person.ids), *(o.id for o in earlier)]
+    batch = find_submissions(
+        files,
+        request.source.is_file(),
+        request.layout,
+        lambda name: whole_name(name) in names or bool(listed.named(name)),
+        {id.casefold() for id in ids},
+    )
+    number = 1 + max((file.batch for file in record.files), default=0)
+    others, jobs = take_in(files, batch, lessons, number, request.late)
+    if request.settings.get("due") and not any(job.file.time for job in jobs):
+        raise ValueError(
+            "--due needs the times in Blackboard's or Brightspace's file names, in English. "
+            "Canvas's files and Moodle's worksheet already say what is late. Otherwise grade late "
+            "work apart, with --late."
+        )
+    added = record.add(list(batch.owned), [job.file for job in jobs] + others)
+    for job, attempt in zip(jobs, added, strict=False):
+        job.file = attempt
+    return added, jobs, number
+
+
+def _show(students: list[Student], files: list[File]) -> None:
+    fresh = {id(file) for file in files}
+    print("This batch holds:")
+    for student in students:
+        if own := [file for file in student.files if id(file) in fresh]:
+            lessons = " ".join(sorted({file.lesson for file in own if file.lesson}))
+            others = [text for text in student.ids[1:] if text not in student.name][:3]
+            known_as = f" ({', '.join(map(repr, others))})" if others else ""
+            what = f"lessons {lessons}" if lessons else "NO EXERCISES"
+            print(f"  {student.name!r}{known_as}: {what}{', SET ASIDE' * (not student.person)}")
+    for file in files:
+        if file.fate == NOBODYS:
+            print(f"  Nobody's: {file.path!r}")
+    sys.stdout.flush()
+
+
+def _ask(questions: list[Question], request: Request) -> None:
+    if questions:
+        print(f"\nQuestions for you ({len(questions)}):")
+        print(*(f"  {work!r}: {text}" for work, text in questions), sep="\n")
+    if questions and not request.only_list:
+        print(
+            f"Answer each with a row in {request.out / decisions.FILE}: the work, and then the "
+            f"student's whole name or id, or {decisions.NOBODY}. Then run this command again."
+        )
+
+
+def _grade(files: list[Handin], lessons: list[str], request: Request) -> None:
+    out, record = request.out, records.load(request.out)
+    roster = read_roster(request.roster) if request.roster else None
+    older = upgrade.claim_reports(out, record, roster) if record.version < records.VERSION else {}
+    _settle(record, request, lessons)
+    book = roster and open_gradebook(roster, record.settings["column"], record.settings["out_of"])
+    added, jobs, number = _add_batch(files, record, roster, request, lessons)
+    students, questions = students_of(record, roster, decisions.read_decisions(out))
+    check_corrections(students, record)
+    for student in (s for s in students if s.person and s.person.late):
+        for file in student.files:
+            file.listed_late |= file.batch == number
+    _show(students, added)
+    if (
+        book
+        and book.out_of
+        and len(found := lessons_of(record)) > 1
+        and not record.settings["lessons"]
+    ):
+        raise ValueError(  # one stray notebook would change everyone's scaled mark
+            f"Lessons {' '.join(found)} were handed in. Say with --lessons which of them make "
+            f"up the column's {book.out_of:g} points."
+        )
+    if request.only_list:
+        return _ask(questions, request)
+
+    reports = [*folder.REPORTS, *(f"feedback/{name}" for name in page_names(students))]
+    reports += [book.file_name] if book else []
+    for path in (out / name for name in reports):
+        if request.roster and path.exists() and path.samefile(request.roster):
+            raise ValueError(
+                f"The roster is {path}, where the grader writes its own {path.name}. Rename the "
+                "roster, or give a fresh export."
+            )
+    folder.require_free(out, reports, record)
+    jobs = [job for job in jobs if job.file.lesson in lessons_of(record)]
+    if work := _still_to_run(jobs, students, record, request.limits):
+        require_sandbox(request.limits)
+    if older:
+        print(f"An earlier grader wrote this folder. It is kept in {upgrade.back_up(out, older)}.")
+    record.save(out)
+    if work:
+        _run(work, record, request)
+    made, said = make_reports(students, questions, record, book, out)
+    folder.write_all(out, made, record)
+    print("\n".join(said))
+    _ask(questions, request)
+
+
+def grade(request: Request) -> None:
     lessons = [masters.lesson_of(path.name) for path in masters.master_paths()]
     if not lessons:
         raise ValueError("This is a student copy, with no solutions. Grade from the full course.")
-    if out.resolve().is_relative_to(source.resolve()):
+    if request.out.resolve().is_relative_to(request.source.resolve()):
         raise ValueError("--out lies inside the submissions. Choose a folder outside them.")
-    record = records.load(out)
-    _settle(record, settings, bool(roster), lessons)
-    matcher = Matcher(read_roster(roster)) if roster else None
-    out_of = matcher and matcher.roster.out_of(matcher.roster.column(record.settings["column"]))
     with contextlib.ExitStack() as stack:
-        files = list_files(source, stack)
-        earlier: Earlier = {owner: [] for owner in record.owners.values()}
-        for file in (file for file in record.files if file.entry):
-            earlier[record.owners[file.owner]].append((file.entry, file.lesson))
-        batch = find_submissions(files, source.is_file(), layout, matcher, earlier)
-        if not earlier and not any(file.is_notebook for file in files):
-            raise ValueError(f"{source} holds no notebooks (.ipynb). Is it the right folder?")
-        number = 1 + max((file.batch for file in record.files), default=0)
-        others, jobs = take_in(files, batch, lessons, number, late)
-        if settings.get("due") and not any(job.file.time for job in jobs):
-            raise ValueError(
-                "--due needs the times in Blackboard's file names. Canvas's files and Moodle's "
-                "worksheet already say what is late. Otherwise grade late work apart, with --late."
-            )
-        record.owners = {owner.key: owner for owner in batch.owned} | record.owners
-        attempts = _remember(record, [job.file for job in jobs] + others)
-        for job, attempt in zip(jobs, attempts, strict=False):
-            job.file = attempt
-        students = students_of(record, matcher)
-        for student in (s for s in students if s.person and s.person.late):
-            for file in student.files:
-                file.listed_late |= file.batch == number
-        found = sorted({file.lesson for file in record.files if file.lesson})
-        if out_of and len(found) > 1 and not record.settings["lessons"]:
-            raise ValueError(  # one stray notebook would change everyone's scaled mark
-                f"Lessons {' '.join(found)} were handed in. Say with --lessons which of them make "
-                f"up the column's {out_of:g} points."
-            )
-        _show(students, attempts, batch.layout)
-        if only_list:
-            return
-        out.mkdir(parents=True, exist_ok=True)
-        wanted = record.settings["lessons"] or lessons
-        jobs = [job for job in jobs if job.file.lesson in wanted]
-        try:
-            _run(jobs, students, record, workers, limits)
-        finally:
-            record.save(out)  # an interrupted grading goes on from here
-    print("\n".join(write_reports(students, record, matcher.roster if matcher else None, out)))
-    record.save(out)
+        files = list_files(request.source, stack)
+        if not request.only_list:
+            stack.enter_context(folder.locked(request.out))
+        _grade(files, lessons, request)

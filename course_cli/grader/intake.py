@@ -6,6 +6,7 @@ import contextlib
 import hashlib
 import json
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -97,7 +98,7 @@ def _fate(file: Handin, entry: Entry) -> tuple[str, bool]:
         return f"was not graded: {error}", True
     if file.is_notebook:
         return "holds no exercise of this course.", file.parts[-2:-1] != ("notebooks",)
-    if entry.label.time and not entry.label.file:
+    if entry.label.time and not entry.label.file and not entry.is_folder:
         return "is the platform's receipt.", False
     return "is not a notebook, and was not graded.", len(entry.files) <= 20
 
@@ -107,15 +108,20 @@ def take_in(
 ) -> tuple[list[File], list[Job]]:
     """`lessons` are those that the course has. Every file gets at least one `File`."""
     jobs: list[Job] = []
-    others: dict[Handin, File] = {}
-    shared = [(PurePosixPath(file.parts[-1]), file) for file in batch.nobodys if file.parts[-1]]
+    others: dict[Handin, list[File]] = defaultdict(list)
+    # Only code is shared: a loose sheet or list may hold the whole class's names and marks.
+    shared = [(PurePosixPath(f.parts[-1]), f) for f in batch.nobodys if f.path.endswith(".py")]
+    namesakes = defaultdict(list)
+    for owner, entries in batch.owned.items():
+        namesakes[owner.person] += entries
     for owner, entries in batch.owned.items():
         for entry, file in [(e, f) for e in entries for f in e.files]:
             label, held = entry.label, [lesson for lesson in file.lessons if lesson in lessons]
             if not held:
-                others[file] = File(file.path, owner.key, *_fate(file, entry), batch=number)
+                others[file].append(File(file.path, owner.key, *_fate(file, entry), batch=number))
                 continue
-            helpers = _helpers(file, [*_beside(file, entry, entries, owner.layout), *shared])
+            beside = _beside(file, entry, namesakes[owner.person], owner.layout)
+            helpers = _helpers(file, [*beside, *shared])
             contents = {n: hashlib.sha256(h.read()).hexdigest() for n, h in helpers.items()}
             for lesson in held:
                 attempt = File(
@@ -135,10 +141,7 @@ def take_in(
     for file in files:
         if file not in others and file not in notebooks:
             fate = "is a checkpoint, a master or a system file." if file.is_clutter else NOBODYS
-            others[file] = File(file.path, fate=fate, batch=number)
-    for helper in (helper for job in jobs for helper in job.helpers.values()):
-        others[helper].fate, others[helper].noted = (
-            "was put beside a notebook that names it.",
-            False,
-        )
-    return [entry for file, entry in others.items() if file.parts[-1]], jobs
+            others[file].append(File(file.path, fate=fate, batch=number))
+    for used in (used for job in jobs for h in job.helpers.values() for used in others[h]):
+        used.fate, used.noted = "was put beside a notebook that names it.", False
+    return [kept for file, found in others.items() if file.parts[-1] for kept in found], jobs

@@ -1,65 +1,79 @@
-"""Which person on the roster a submission belongs to."""
+"""Who a name or an id stands for. Every word must fit: a part of a name is no match."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 
-from course_cli.grader.names import plain_words
-from course_cli.grader.platforms import BLACKBOARD, CANVAS, MOODLE
-from course_cli.grader.roster import WORKSHEET, Person, Roster
+from course_cli.grader.names import EXTENSION, plain_words, spellings, whole_name
+from course_cli.grader.platforms import BLACKBOARD, CANVAS, GRADESCOPE, MOODLE
+from course_cli.grader.roster import EMAILS, WORKSHEET, Person
+from course_cli.grader.submissions import NAMED, Owner
 
-EXPORTS_OF = {CANVAS: CANVAS, WORKSHEET: MOODLE, BLACKBOARD: BLACKBOARD}
+# The roster's columns that hold the same ids as a platform's files. Moodle's worksheet aside,
+# the numbers in Moodle's and Brightspace's file names are on no roster.
+SAME_IDS = {CANVAS: {"id"}, BLACKBOARD: {"username"}, GRADESCOPE: {"sid", *EMAILS}}
+
+
+def _in_order(people: Iterable[Person]) -> list[Person]:
+    return sorted(set(people), key=lambda person: person.row)
 
 
 class Matcher:
-    def __init__(self, roster: Roster) -> None:
-        self.roster = roster
-        self._names = {person: plain_words(person.name) for person in roster.people}
-        self._counts = {person: Counter(name) for person, name in self._names.items()}
+    def __init__(
+        self, people: list[Person], kind: str = "", headings: Collection[str] = ()
+    ) -> None:
+        self.people, self._kind, self._headings = people, kind, set(headings)
+        self._by_name: dict[tuple[str, ...], set[Person]] = defaultdict(set)
         self._by_id: dict[tuple[str, ...], set[Person]] = defaultdict(set)
-        for person in roster.people:
+        for person in people:
+            for name in spellings(person.name):
+                self._by_name[name].add(person)
             for id in person.ids:
                 self._by_id[plain_words(id)].add(person)
 
-    def _named(self, words: tuple[str, ...]) -> set[Person]:
-        """Those whose whole name this is, in any order, or run together as Canvas does it."""
-        joined = "".join(words)
-        return {
-            person
-            for person, name in self._names.items()
-            if sorted(name) == sorted(words)
-            or (len(words) == 1 and any("".join(name[n:] + name[:n]) == joined for n in range(9)))
-        }
+    def named(self, text: str) -> list[Person]:
+        """By a whole name, or by an id that has nothing beside it but that person's own name."""
+        given, found = plain_words(text), set(self._by_name.get(whole_name(text), ()))
+        for start, end in ((a, b) for b in range(len(given) + 1) for a in range(b)):
+            rest = given[:start] + given[end:]
+            for person in self._by_id.get(given[start:end], ()):
+                own = Counter(plain_words(" ".join([person.name, *person.ids])))
+                if Counter(rest) <= own or person in self._by_name.get(rest, ()):
+                    found.add(person)
+        return _in_order(found)
 
-    def candidates(self, layout: str, name: str, id: str = "") -> list[Person]:
-        """One is a match, and several are a doubt. The surest kind of evidence decides."""
-        words = plain_words(name)
-        if EXPORTS_OF.get(self.roster.kind) == layout:
-            found = {p for p in self.roster.people if p.platform_id.casefold() == id.casefold()}
-            if layout == MOODLE and len(words) > 1:  # a group's number is no participant's
-                found = {p for p in found if set(self._names[p]) <= {*words, id}}
-            elif layout == MOODLE:
-                found = {p for p in found if set(words) <= set(self._names[p])}
-        elif layout == BLACKBOARD:
-            found = self._by_id.get(words) or self._named(words)
-        elif layout in (CANVAS, MOODLE):
-            found = self._named(words)
-            found = found & self._by_id.get((id,), set()) or found
-        else:
-            found = self._by_file_name(words)
-        return sorted(found, key=lambda person: person.row)
+    def members(self, group: str) -> list[Person]:
+        """Moodle drops some punctuation from a group's name, so that is not compared."""
+        name = "".join(plain_words(group))
+        found = [p for p in self.people if p.group and "".join(plain_words(p.group)) == name]
+        return found if len({person.group.casefold() for person in found}) == 1 else []
 
-    def _by_file_name(self, words: tuple[str, ...]) -> set[Person]:
-        def with_id(run: tuple[str, ...]) -> set[Person]:
-            # The `ana` of ana@example.org says no more than a first name does.
-            return {p for p in self._by_id.get(run, ()) if not set(run) <= set(self._names[p])}
+    def candidates(self, owner: Owner) -> list[Person]:
+        """One is a match. None or several are a question for the instructor."""
+        if owner.layout == NAMED:  # as it is written too, since a surname may be New or Work
+            written = EXTENSION.sub("", owner.entry.rpartition("/")[2])
+            return _in_order(self.named(owner.name) + self.named(written))
+        if (owner.layout, self._kind) == (MOODLE, WORKSHEET):
+            # Groups and other assignments use the same numbers, so the name must agree too.
+            given = set(plain_words(owner.name))
+            same = [p for p in self.people if p.platform_id == owner.id]
+            return [p for p in same if given <= (own := set(plain_words(p.name))) or own <= given]
+        if owner.layout not in SAME_IDS:
+            return self.named(owner.name)
+        if owner.layout == self._kind != GRADESCOPE:
+            return [p for p in self.people if p.platform_id.casefold() == owner.id.casefold()]
+        ids = {owner.id.casefold(), owner.email.casefold()} - {""}
+        alike = (p for id in ids for p in self._by_id.get(plain_words(id), ()))
+        by_id = _in_order(p for p in alike if ids & {id.casefold() for id in p.ids})
+        by_name = _in_order(self._by_name.get(whole_name(owner.name), ()))
+        if owner.layout == CANVAS:  # a list's own numbers may equal Canvas's by chance
+            by_id = [person for person in by_id if person in by_name]
+        return by_id if by_id or SAME_IDS[owner.layout] & self._headings else by_name
 
-        if exact := with_id(words) | self._named(words):
-            return exact
-        runs = (words[a:b] for b in range(len(words) + 1) for a in range(b))
-        by_id = {p for run in runs if len("".join(run)) > 2 for p in with_id(run)}
-        given, names = Counter(words), self._counts
-        whole = {p for p, name in names.items() if name and name <= given}
-        partly = {p for p, name in names.items() if words and given <= name}
-        agreeing = {p for p in by_id if names[p] & given}
-        return agreeing or by_id | whole | partly
+    def resembling(self, text: str) -> list[Person]:
+        """Those who share the most words with it. This only words a question."""
+        given = set(plain_words(text))
+        shared = {p: len(given & set(plain_words(" ".join([p.name, *p.ids])))) for p in self.people}
+        most = max(shared.values(), default=0)
+        return self.named(text) or [person for person, n in shared.items() if n == most > 0]

@@ -1,11 +1,11 @@
-"""What is left of a file's name once the words that name nobody are taken out."""
+"""Comparing names, and taking the words that name nobody out of a file's name."""
 
 from __future__ import annotations
 
 import functools
 import re
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from course_lib.grading import masters
 
@@ -22,16 +22,7 @@ WORK = (
 )
 NUMBERED_PEOPLE = {"student", "group", "team", "pair", "user", "participant", "candidate", "id"}
 EDGE, END = r"(?<![^\W_])", r"(?![^\W_])"
-SHORT_NUMBER = r"(?:(?<![^\s_.,-])\d\d?[a-c]?|\(\d\d?\))(?![^\s_.,-])"
-
-
-class Name(NamedTuple):
-    text: str  # as it was typed
-    number: str  # a short number beside it, which may count lessons, attempts or namesakes
-
-    @property
-    def words(self) -> tuple[str, ...]:
-        return words(self.text)
+STROKES = str.maketrans("øłđı", "oldi")  # Unicode does not count these as accents
 
 
 @functools.cache
@@ -44,7 +35,24 @@ def words(text: str) -> tuple[str, ...]:
 @functools.cache
 def plain_words(text: str) -> tuple[str, ...]:
     """Without accents, which people leave out of file names."""
-    return words(re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text)))
+    bare = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text))
+    return words(bare.casefold().translate(STROKES))
+
+
+def whole_name(text: str) -> tuple[str, ...]:
+    """The same for one name in any case and order, with or without its accents."""
+    return tuple(sorted(plain_words(text))) or (text,)
+
+
+def spellings(name: str) -> set[tuple[str, ...]]:
+    """The `whole_name` of a name as it is, and run together as Canvas does it."""
+    parts = plain_words(name)
+    return {whole_name(name), *(("".join(parts[n:] + parts[:n]),) for n in range(len(parts)))}
+
+
+def quoted(names: Iterable[str]) -> str:
+    some = list(dict.fromkeys(names))
+    return ", ".join(map(repr, some[:4])) + f" and {len(some) - 4} more" * (len(some) > 4)
 
 
 @functools.cache
@@ -56,23 +64,14 @@ def _noise() -> re.Pattern[str]:
     return re.compile(rf"(?:{titles}){copy}|{work}|{EDGE}\d{{4}}-\d\d-\d\d{END}", re.IGNORECASE)
 
 
-@functools.cache
-def name_in(file_name: str) -> Name:
-    """`ana_silva_hw1_v2.ipynb` is Ana's, and `Week 1` is nobody's: its text is empty."""
+def name_in(file_name: str, lessons: Iterable[str] = ()) -> str:
+    """`ana_silva_hw1_v2.ipynb` gives `ana_silva`, and `Week 1` gives nothing.
 
-    def tidy(text: str) -> str:
-        return re.sub(r"([ _.,-])[ _.,-]+(?<!, )", r"\1", text.replace("()", "")).strip(" _-.,")
-
-    text = tidy(_noise().sub("", EXTENSION.sub("", file_name)))
-    rest = tidy(re.sub(SHORT_NUMBER, "", text))
-    if words(rest) and set(words(rest)) <= NUMBERED_PEOPLE:
-        return Name(text, "")
-    number = " ".join(words(" ".join(re.findall(SHORT_NUMBER, text))))
-    return Name(rest if words(rest) else "", number)
-
-
-def may_be_one(first: str, second: str) -> bool:
-    """Could these be one person, named in more or fewer words, or in another order?"""
-    a, b = plain_words(first), plain_words(second)
-    joined = {"".join(a), "".join(reversed(a))} & {"".join(b), "".join(reversed(b))}
-    return bool(a and b) and (bool(joined) or set(a) <= set(b) or set(b) <= set(a))
+    A number stays in the name, unless it is that of one of the `lessons` that the file holds.
+    """
+    text = _noise().sub("", EXTENSION.sub("", file_name))
+    if not NUMBERED_PEOPLE & set(words(text)):
+        for lesson in lessons:
+            text = re.sub(f"{EDGE}{lesson}{END}", "", text)
+    text = re.sub(r"([ _.,-])[ _.,-]+(?<!, )", r"\1", text.replace("()", "")).strip(" _-.,")
+    return "" if re.fullmatch(r"\d{0,2}", "".join(words(text))) else text

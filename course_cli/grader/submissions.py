@@ -1,68 +1,84 @@
-"""Whose each file is. The layout is decided once for a batch, and a doubt stops the grading."""
+"""The name or id that each file was handed in under. `matching` says who that is."""
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field, replace
 
-from course_cli.grader.entries import (
-    NAMED,
-    WAYS_OUT,
-    Entry,
-    entries_of,
-    labels_of,
-    quoted,
-    rivals_in,
-    unwrapped,
-)
+from course_cli.grader.entries import Entry, entries_of, labels_of, rivals_in, unwrapped
 from course_cli.grader.handins import Handin
-from course_cli.grader.matching import Matcher
-from course_cli.grader.names import EXTENSION, may_be_one, name_in, words
-from course_cli.grader.platforms import BLACKBOARD, CANVAS, READERS, Label
+from course_cli.grader.names import EXTENSION, quoted, whole_name, words
+from course_cli.grader.platforms import BLACKBOARD, CANVAS, GRADESCOPE, READERS, Label
 
+NAMED = "names"
 LAYOUTS = (*READERS, NAMED)
 
 
 @dataclass(frozen=True)
 class Owner:
+    """An account on a platform, or else one file or folder and the name that it bears."""
+
     layout: str
     name: str
-    id: str = ""
+    id: str = ""  # with no platform, the folder that sets it apart from a namesake's
+    email: str = ""
+    entry: str = ""  # with no platform, its path
+    rivals: str = field(default="", compare=False)  # names inside it that may be other students'
 
     @property
     def key(self) -> str:
         """The same in every batch."""
-        if self.layout in (CANVAS, BLACKBOARD):
-            return f"{self.layout}:{self.id.casefold() if self.layout == BLACKBOARD else self.id}"
+        if self.entry:
+            return f"{self.layout}:/{self.entry}"
+        if self.layout == CANVAS:
+            return f"{self.layout}:{self.id}"
+        if self.layout in (BLACKBOARD, GRADESCOPE):
+            return f"{self.layout}:{(self.email or self.id or self.name).casefold()}"
         # Moodle numbers participants and groups apart, so there the name is a part of the key.
         return f"{self.layout}:{' '.join(words(f'{self.name} {self.id}')) or self.name}"
 
+    @property
+    def person(self) -> tuple[str, ...]:
+        """Shared by the files that bear one whole name."""
+        return (self.id, *whole_name(self.name)) if self.layout == NAMED else (self.key,)
 
-# The students of the folder's earlier batches, with each entry's name and lesson.
-Earlier = dict[Owner, list[tuple[str, str]]]
+    @property
+    def label(self) -> str:
+        """How a question and its answer refer to this work."""
+        id = self.id or self.email
+        return self.entry or (self.name if id in ("", self.name) else f"{self.name} ({id})")
 
 
 @dataclass
 class Batch:
-    layout: str
-    owned: dict[Owner, list[Entry]]
-    nobodys: list[Handin]
+    owned: dict[Owner, list[Entry]] = field(default_factory=lambda: defaultdict(list))
+    nobodys: list[Handin] = field(default_factory=list)
 
 
-def _by_platform(entries: list[Entry], layout: str, known: set[str]) -> dict[Owner, list[Entry]]:
-    owned = defaultdict(list)
-    owners: dict[str, Owner] = {}
-    for above in dict.fromkeys(entry.above for entry in entries):
-        together = [entry for entry in entries if entry.above == above]
-        labels = labels_of(together, layout, known)
-        for entry in together:
-            if label := labels.get(entry.name):
-                owner = Owner(layout, label.name, label.id)
-                owned[owners.setdefault(owner.key, owner)].append(replace(entry, label=label))
-    return owned
+def _by_platform(
+    entries: list[Entry], layout: str | None, known: Collection[str], batch: Batch
+) -> list[Entry]:
+    """Adds to `batch` what a platform named in this one folder, and returns the rest."""
+    rest = entries
+    for platform in [layout] if layout else READERS:
+        labels = labels_of(rest, platform, known)
+        if platform == CANVAS and not layout:
+            # `robots_101_1234_ana` and `robots_101_5678_bo` are no one student's.
+            ids = [labels[e.name][0].id for e in rest if e.name in labels and e.lessons]
+            if len(ids) > 1 and len(set(ids)) == 1 and ids[0].casefold() not in known:
+                continue
+        for entry in rest:
+            for label in labels.get(entry.name, ()):
+                owner = Owner(platform, label.name, label.id, label.email)
+                batch.owned[owner].append(replace(entry, label=label))
+        rest = [entry for entry in rest if entry.name not in labels]
+    if len(rest) == len(entries):
+        return rest
+    extras = [entry for entry in rest if not any(file.is_notebook for file in entry.files)]
+    batch.nobodys += [file for entry in extras for file in entry.files]  # such as an index
+    return [entry for entry in rest if entry not in extras]
 
 
 def _imports(entries: Iterable[Entry], module: str) -> bool:
@@ -71,97 +87,54 @@ def _imports(entries: Iterable[Entry], module: str) -> bool:
     return any(pattern.search(cell["source"]) for file in notebooks for cell in file.cells)
 
 
-def _number_is_an_id(stem: str, name: str, matcher: Matcher | None) -> bool:
-    """In `li_2`, the number may say which Li on the roster this is."""
-    return bool(matcher and len(matcher.candidates(NAMED, name)) > 1 and name_in(stem).number)
+def _by_name(
+    entries: list[Entry], literal: bool, is_student: Callable[[str], bool], batch: Batch
+) -> None:
+    def name_of(entry: Entry) -> str:
+        return (not literal and entry.bare_name) or EXTENSION.sub("", entry.name)
 
-
-def _by_name(entries: list[Entry], literal: bool, matcher: Matcher | None) -> Batch:
-    batch = Batch(NAMED, defaultdict(list), [])
-    owners: dict[tuple[str, ...], Owner] = {}
+    folders = defaultdict(set)
+    for entry in entries:
+        for lesson in entry.lessons:
+            folders[whole_name(name_of(entry)), lesson].add(entry.above)
+    twice = {name for (name, _), found in folders.items() if len(found) > 1}
+    hosts: dict[tuple[str, ...], Owner] = {}
     for entry in sorted(entries, key=lambda entry: not entry.lessons):
-        stem, found = EXTENSION.sub("", entry.name), name_in(entry.name)
-        loose = not entry.is_folder and not entry.files[0].is_notebook
-        text = found.text or (stem if entry.lessons or not loose else "")
-        if text and (literal or _number_is_an_id(stem, text, matcher)):
-            text = stem
-        if loose and words(text) not in owners:  # `ana_helpers.py` is Ana's
-            hosts = [o for key, o in owners.items() if key == words(text)[: len(key)]]
-            if hosts := [host for host in hosts if any(e.lessons for e in batch.owned[host])]:
-                host = max(hosts, key=lambda owner: len(owner.name))
+        name = name_of(entry)
+        if not entry.is_folder and not entry.files[0].is_notebook:
+            starts = [words(name)[:n] for n in range(len(words(name)), 0, -1)]
+            host = next((hosts[start] for start in starts if start in hosts), None)
+            if host and (words(host.name) == words(name) or not is_student(name)):
+                # `ana_helpers.py` is Ana's. Such a file earns no mark of its own.
                 label = Label(host.name, file=entry.name[len(host.name) :].lstrip(" _-"))
                 batch.owned[host].append(replace(entry, label=label))
                 continue
-            text = "" if _imports(entries, stem) else text
-        if text:
-            owner = owners.setdefault(words(text) or (text,), Owner(NAMED, text))
-            batch.owned[owner].append(entry)
-        else:
-            batch.nobodys += entry.files
-    return batch
-
-
-def _doubts(batch: Batch, earlier: Earlier, matcher: Matcher | None) -> Iterator[str]:
-    before = {owner.key: handed_in for owner, handed_in in earlier.items()}
-    named = [owner for owner in batch.owned if owner.layout == NAMED]
-    for owner in named:
-        if matcher and matcher.candidates(NAMED, owner.name):
-            continue
-        entries = batch.owned[owner]
-        for a, b in itertools.combinations(entries, 2):
-            apart = name_in(a.name).number != name_in(b.name).number or a.above != b.above
-            if apart and a.lessons & b.lessons:
-                yield f"Are {a.path!r} and {b.path!r} one student or two?"
-        for entry, (name, lesson) in itertools.product(entries, before.get(owner.key, [])):
-            if lesson in entry.lessons and name_in(entry.name).number != name_in(name).number:
-                yield f"Are {entry.name!r} and the earlier {name!r} one student or two?"
-        # An instructor names the folders, but students name their files, and not always alike.
-        typed = any(not e.is_folder or e.name.lower().endswith(".zip") for e in entries)
-        for other in [*named * typed, *earlier] if owner.key not in before else ():
-            if other.key != owner.key and may_be_one(owner.name, other.name):
-                yield f"Are {owner.name!r} and {other.name!r} one student or two?"
-    if batch.layout == CANVAS and len(batch.owned) == 1:
-        ((owner, entries),) = batch.owned.items()
-        listed = matcher and matcher.candidates(CANVAS, owner.name, owner.id)
-        rivals = rivals_in(((e.label.file, e.lessons) for e in entries), owner.name)
-        if rivals and not listed and owner.key not in before:
-            yield f"Are {quoted(rivals)} all by {owner.name!r}? If so, pass --layout {CANVAS}."
+            if not entry.bare_name or _imports(entries, EXTENSION.sub("", entry.name)):
+                batch.nobodys += entry.files
+                continue
+        folder = "/".join(entry.above) if whole_name(name) in twice else ""
+        rivals = "" if literal else quoted(rivals_in(entry))
+        batch.owned[owner := Owner(NAMED, name, folder, "", entry.path, rivals)].append(entry)
+        if entry.lessons:
+            hosts.setdefault(words(name), owner)
 
 
 def find_submissions(
     files: list[Handin],
     lone_zip: bool,
     layout: str | None,
-    matcher: Matcher | None,
-    earlier: Earlier,
+    is_student: Callable[[str], bool],
+    known_ids: Collection[str],
 ) -> Batch:
-    names = {words(owner.name) for owner in earlier}
-
-    def is_student(name: str) -> bool:
-        return words(name) in names or bool(matcher and matcher.candidates(NAMED, name))
-
+    """`known_ids` are in lower case."""
+    batch, by_folder = Batch(), defaultdict(list)
     entries = entries_of([file for file in files if not file.is_clutter], ())
-    entries = list(unwrapped(entries, is_student, lone_zip, layout == NAMED))
-    ids = [id for person in matcher.roster.people for id in person.ids] if matcher else []
-    known = {id.casefold() for id in [*ids, *(owner.id for owner in earlier)]}
-    readings = {p: _by_platform(entries, p, known) for p in READERS if layout in (None, p)}
-    chosen = max(readings, key=lambda p: sum(map(len, readings[p].values())), default=NAMED)
-    owned = readings.get(chosen, {})
-    if layout in READERS and not owned:
+    for entry in unwrapped(entries, is_student, lone_zip):
+        by_folder[entry.above].append(entry)
+    rest = []
+    for together in by_folder.values():
+        rest += together if layout == NAMED else _by_platform(together, layout, known_ids, batch)
+    if layout in READERS and not batch.owned:
         raise ValueError(f"No file is named as {layout} names them. Leave --layout out.")
-    taken = {(entry.above, entry.name) for found in owned.values() for entry in found}
-    rest = [entry for entry in entries if (entry.above, entry.name) not in taken]
-    if not owned:
-        batch = _by_name(rest, layout == NAMED, matcher)
-    else:
-        odd = [entry for entry in rest if any(file.is_notebook for file in entry.files)]
-        if odd and not matcher:
-            raise ValueError(
-                f"Some files are named as {chosen.title()} names them, but not "
-                f"{quoted(entry.name for entry in odd)}. Whose are they? {WAYS_OUT}"
-            )
-        unnamed = [file for entry in rest if entry not in odd for file in entry.files]
-        batch = Batch(chosen, {**owned, **_by_name(odd, False, matcher).owned}, unnamed)
-    if layout is None and (doubts := list(dict.fromkeys(_doubts(batch, earlier, matcher)))):
-        raise ValueError("\n".join([*doubts[:10], WAYS_OUT]))
+    _by_name(rest, layout == NAMED, is_student, batch)
     return batch

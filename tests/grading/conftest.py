@@ -20,4 +20,5 @@ def bookkeeping(monkeypatch):
 
     monkeypatch.setattr(batch, "run_cells", run_cells)
     monkeypatch.setattr(batch, "warm_up", lambda: None)
+    monkeypatch.setattr(batch, "require_sandbox", lambda limits: None)
     return runs

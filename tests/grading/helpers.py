@@ -1,6 +1,8 @@
 import csv
+import html
 import io
 import json
+import re
 import zipfile
 
 from course_cli.cli import main
@@ -57,3 +59,42 @@ def worth(points, lesson="01"):
     """A tiny notebook for `bookkeeping`, which marks it as its comment says."""
     source = f"# answer {lesson}.1\nx = 1  # worth {points}"
     return json.dumps({"cells": [{"cell_type": "code", "source": source}]})
+
+
+def command(folder, files, roster=None, *options, batch="in"):
+    """Saves a batch and its roster, and returns the words that grade them into `folder/out`."""
+    if roster is not None:
+        options = ("--roster", str(hand_in(folder, {"roster": roster}) / "roster"), *options)
+    return ["grade", str(hand_in(folder / batch, files)), "--out", str(folder / "out"), *options]
+
+
+def graded(folder, *arguments, **batch):
+    assert main(command(folder, *arguments, **batch)) == 0
+    return {row["student"]: row for row in sheet(folder / "out/grades.csv")}
+
+
+def refused(capsys, *arguments, **batch):
+    assert main(command(*arguments, **batch)) == 1
+    return capsys.readouterr().err
+
+
+def totals(rows):
+    return {name: float(row["total"]) for name, row in rows.items()}
+
+
+def decide(folder, text):
+    hand_in(folder, {"out/decisions.csv": text})
+
+
+def asked(folder):
+    """The questions on the summary page, by the work that each is about."""
+    page = (folder / "out/summary.html").read_text(encoding="utf-8")
+    found = re.findall(r"<tr><td>(.*)</td><td>(.*)</td></tr>", page)
+    return {html.unescape(work): html.unescape(text) for work, text in found}
+
+
+def with_long_answer(points, name="target"):
+    """As `worth`, with an answer that is long enough to be listed as identical."""
+    log = "# answer 01.4\n" + masters.solution_source("01.4").replace("target", name)
+    cells = [*json.loads(worth(points))["cells"], {"cell_type": "code", "source": log}]
+    return json.dumps({"cells": cells})

@@ -7,18 +7,40 @@ import pytest
 
 from course_cli.cli import main
 from course_cli.grader import handins
-from tests.grading.helpers import grade, hand_in, sheet, worth, zipped
+from tests.grading.helpers import (
+    asked,
+    decide,
+    grade,
+    graded,
+    hand_in,
+    refused,
+    sheet,
+    totals,
+    worth,
+    zipped,
+)
 
 pytestmark = pytest.mark.usefixtures("bookkeeping")
 ONE, TWO, THREE, NEXT = worth(1), worth(2), worth(3), worth(2, "02")
 WHEN = "attempt_2026-01-05-09-00-00"
 BOTH = {"ana": 1, "bo": 2}
+METADATA = """---
+submission_31:
+  :submitters:
+  - :name: ana
+    :sid: 0042
+    :email: ana@example.org
+submission_32:
+  :submitters:
+  - {":name": bo, ":sid": '0043', ":email": bo@example.org}
+  - {":name": cy, ":sid": , ":email": cy@example.org}
+"""
 CASES = {
     "folders": ({"ana/01_q_learning.ipynb": ONE, "bo/deep/er/My Final.IPYNB": TWO, "bo/.ipynb_checkpoints/x.ipynb": THREE}, BOTH),
     "flat": ({"ana_01_q_learning.ipynb": ONE, "01_q_learning (1) - bo.ipynb": TWO}, BOTH),
     "flat, renamed": ({"ana-hw1.ipynb": ONE, "bo.ipynb": TWO}, BOTH),
     "canvas": ({"ana_1234_98765_01_q_learning-1.ipynb": ONE, "bo_LATE_1235_98766_Untitled.ipynb": TWO}, BOTH),
-    "canvas, anonymous": ({"anon_aB3dE_98765_a.ipynb": ONE, "LATE_anon_Ab3dE_98766_a.ipynb": TWO}, {"anon_aB3dE (anon_aB3dE)": 1, "anon_Ab3dE (anon_Ab3dE)": 2}),
+    "canvas, anonymous": ({"anon_aB3dE_98765_a.ipynb": ONE, "LATE_anon_Ab3dE_98766_a.ipynb": TWO}, {"anon_aB3dE": 1, "anon_Ab3dE": 2}),
     "canvas, namesakes": ({"li_111_555_a.ipynb": ONE, "li_112_556_a.ipynb": TWO}, {"li (111)": 1, "li (112)": 2}),
     "canvas, no notebook": ({"ana_11_555_a.ipynb": ONE, "bo_12_556_a.pdf": "", "cy_13_text.html": ""}, {"ana": 1, "bo": 0, "cy": 0}),
     "moodle": ({"ana_77_assignsubmission_file_/x.ipynb": ONE, "bo_78_assignsubmission_file_y.ipynb": TWO, "bo_78_assignsubmission_onlinetext/onlinetext.html": ""}, BOTH),
@@ -27,6 +49,14 @@ CASES = {
     "blackboard, one initial": ({f"Week 1_a_silva_{WHEN}_a.ipynb": ONE, f"Week 1_a_costa_{WHEN}_a.ipynb": TWO}, {"a_silva": 1, "a_costa": 2}),
     "blackboard, _ in title": ({f"CS_101_20231234_{WHEN}_a.ipynb": ONE, f"CS_101_20235678_{WHEN}_a.ipynb": TWO}, {"20231234": 1, "20235678": 2}),
     "blackboard, receipt": ({f"my_task_ana_{WHEN}_a.ipynb": ONE, f"my_task_ana_{WHEN}.txt": "Name: Ana Silva (ana)\r\nAssignment: my_task\r\n"}, {"ana": 1}),
+    "brightspace": ({"41-9 - ana - Mar 3, 2026 915 AM/a.ipynb": ONE, "41-9 - ana - Mar 2, 2026 1102 PM/a.ipynb": worth(0), "42-9 - bo - 4 mars 2026 16 h 47 - a - b.ipynb": TWO, "index.html": ""}, BOTH),
+    "gradescope": ({"assignment_5_export/submission_31/a.ipynb": ONE, "assignment_5_export/submission_32/a.ipynb": TWO, "assignment_5_export/submission_metadata.yml": METADATA}, BOTH | {"cy": 2}),
+    "a platform and an email": ({"Ana Silva_7_assignsubmission_file/a.ipynb": ONE, "silva_ana.ipynb": THREE, "bo.ipynb": TWO}, {"Ana Silva": 3, "bo": 2}),
+    "case, accents and order": ({"José Silva.ipynb": ONE, "silva_jose_hw2.ipynb": NEXT}, {"José Silva": 3}),
+    "a longer name": ({"ana.ipynb": ONE, "ana_silva.ipynb": TWO}, {"ana": 1, "ana_silva": 2}),
+    "numbered namesakes": ({"li_1.ipynb": ONE, "li_2.ipynb": TWO, "li (3).ipynb": THREE}, {"li_1": 1, "li_2": 2, "li (3)": 3}),
+    "namesakes in two sections": ({"Section 1/Wei Li/a.ipynb": ONE, "Section 2/Wei Li/a.ipynb": TWO}, {"Wei Li (Section 1)": 1, "Wei Li (Section 2)": 2}),
+    "almost one canvas student": ({"robots_101_1234_ana.ipynb": ONE, "robots_101_5678_bob.ipynb": TWO}, {"robots_101_1234_ana": 1, "robots_101_5678_bob": 2}),
     "a class folder": ({"class/ana/a.ipynb": ONE, "class/bo/a.ipynb": TWO}, BOTH),
     "sections": ({"Section 1/ana/a.ipynb": ONE, "Section 2/bo/a.ipynb": TWO}, BOTH),
     "weeks": ({"week1/ana.ipynb": ONE, "week2/ana.ipynb": NEXT, "week1/bo.ipynb": TWO}, {"ana": 3, "bo": 2}),
@@ -44,16 +74,15 @@ CASES = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("packing", ["folder", "zip", "zip with a wrapper"])
+@pytest.mark.parametrize("packing", ["folder", "zip with a wrapper"])
 @pytest.mark.parametrize("case", CASES)
 def test_each_student_gets_one_row_and_each_file_a_fate(case, packing, tmp_path):
-    files, totals = CASES[case]
+    files, expected = CASES[case]
     source = hand_in(tmp_path / "in" / "class", files)
     if packing != "folder":
-        root = source if packing == "zip" else source.parent
-        source = shutil.make_archive(tmp_path / "export", "zip", root)
+        source = shutil.make_archive(tmp_path / "export", "zip", source.parent)
     rows = grade(source, tmp_path / "out")
-    assert {name: float(row["total"]) for name, row in rows.items()} == totals
+    assert {name.replace("class/", ""): n for name, n in totals(rows).items()} == expected
     assert all(row["notes"] for row in rows.values() if row["total"] == "0")
     listed = [
         row["file"].removeprefix("class/" * (packing == "zip with a wrapper"))
@@ -64,45 +93,37 @@ def test_each_student_gets_one_row_and_each_file_a_fate(case, packing, tmp_path)
     ] == []
 
 
-@pytest.mark.parametrize(
-    "names, words",
-    [
-        (["ana.ipynb", "ana_silva.ipynb"], "'ana' and 'ana_silva' one student or two"),
-        (["class/ana.ipynb", "class/ana_silva.ipynb"], "one student or two"),
-        (["ana.ipynb", "emailed/cy.ipynb", "emailed/di.ipynb"], "Is 'emailed' one student"),
-        (["José.ipynb", "jose.ipynb"], "one student or two"),
-        (["li_1.ipynb", "li_2.ipynb"], "one student or two"),
-        (["ana.ipynb", "ana (1).ipynb"], "one student or two"),
-        (
-            ["monday/ana/a.ipynb", "monday/bo/a.ipynb", "tuesday/cy/a.ipynb"],
-            "Is 'monday' one student",
-        ),
-        (["robots_2026_1234_ana.ipynb", "robots_2026_5678_bob.ipynb"], "all by 'robots'"),
-        (["ana_11_555_a.ipynb", "bo.ipynb"], "but not 'bo.ipynb'"),
-    ],
-)
-def test_a_doubt_stops_the_grading_until_it_is_settled(names, words, tmp_path, capsys, bookkeeping):
-    source = hand_in(tmp_path / "in", {name: worth(n) for n, name in enumerate(names)})
-    assert main(["grade", str(source), "--out", str(tmp_path / "out")]) == 1
-    assert words in capsys.readouterr().err and not bookkeeping and not (tmp_path / "out").exists()
-    assert len(grade(source, tmp_path / "out", "--layout=names")) == 2
+def test_a_folder_that_may_hold_several_students_is_asked_about_once(tmp_path):
+    files = {"ana.ipynb": ONE, "emailed/cy.ipynb": TWO, "emailed/di.ipynb": THREE}
+    assert "not certain" in graded(tmp_path, files)["emailed"]["notes"]
+    assert "It holds 'cy.ipynb', 'di.ipynb'" in asked(tmp_path)["emailed"]
+    decide(tmp_path, "work,student\nemailed,nobody")
+    rows = grade(tmp_path / "in/emailed", tmp_path / "out")
+    assert totals(rows).items() >= {"ana": 1, "cy": 2, "di": 3}.items() and not asked(tmp_path)
 
 
-@pytest.mark.parametrize(
-    "first, later",
-    [
-        ([], ["Section 1/Wei Li/a.ipynb", "Section 2/Wei Li/a.ipynb"]),
-        (["Bench 1/a.ipynb"], ["Bench 2/a.ipynb"]),
-        (["silvaana_11_555_a.ipynb"], ["ana_silva.ipynb"]),
-        (["José Silva/a.ipynb"], ["Jose Silva/a.ipynb"]),
-    ],
-)
-def test_a_doubt_may_span_folders_or_batches(first, later, tmp_path, capsys):
-    if first:
-        grade(hand_in(tmp_path / "first", dict.fromkeys(first, ONE)), tmp_path / "out")
-    source = hand_in(tmp_path / "later", dict.fromkeys(later, TWO))
-    assert main(["grade", str(source), "--out", str(tmp_path / "out")]) == 1
-    assert "one student or two" in capsys.readouterr().err
+def test_gradescopes_damaged_index_is_named(tmp_path, capsys):
+    files = {"submission_31/a.ipynb": ONE, "submission_metadata.yml": "{"}
+    assert "submission_metadata.yml is damaged" in refused(capsys, tmp_path, files)
+
+
+def test_a_folder_of_listed_students_is_opened(tmp_path):
+    files = {"ana.ipynb": ONE, "emailed/cy.ipynb": TWO, "emailed/di.ipynb": THREE}
+    assert totals(graded(tmp_path, files, "Ana\nCy\nDi")) == {"Ana": 1, "Cy": 2, "Di": 3}
+
+
+def test_a_batch_read_under_another_layout_leaves_no_stale_row(tmp_path):
+    files = {"ana_hw1.ipynb": ONE}
+    graded(tmp_path, files)
+    rows = graded(tmp_path, files, None, "--layout=names", "--late")
+    assert totals(rows) == {"ana_hw1": 1} and not rows["ana_hw1"]["notes"]
+    assert [path.name for path in (tmp_path / "out/feedback").iterdir()] == ["ana_hw1.html"]
+
+
+def test_a_notebook_is_not_handed_the_sheets_that_lie_beside_the_class(tmp_path, bookkeeping):
+    work = ONE.replace("# answer", "open('grades.csv')\\n# answer")
+    graded(tmp_path, {"ana.ipynb": work, "grades.csv": "bo,3"})
+    assert bookkeeping[0][0] == {}
 
 
 def test_a_known_students_folder_is_never_taken_for_a_class(tmp_path):
