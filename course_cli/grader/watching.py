@@ -55,10 +55,10 @@ class Judge:
                 raise Stopped("was cancelled")
             memory_mb = 0.0
             with contextlib.suppress(psutil.Error):
-                for process in [self._process, *self._process.children(recursive=True)]:
+                memory_mb = max(self._process.memory_info().rss / 1e6 - JUDGE_MB, 0)
+                for process in self._process.children(recursive=True):  # the judge's time is free
                     cpu_s[process] = sum(process.cpu_times()[:2])
-                    own = JUDGE_MB * (process is self._process)
-                    memory_mb += max(process.memory_info().rss / 1e6 - own, 0)
+                    memory_mb += process.memory_info().rss / 1e6
             before = before or dict(cpu_s)
             if memory_mb > limits.memory_mb:
                 raise Stopped(f"used over {limits.memory_mb:g} MB of memory")

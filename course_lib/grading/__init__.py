@@ -2,7 +2,7 @@
 
 from course_lib.grading.cases import seeded, shared, varied
 from course_lib.grading.checking import check, hint, passed, solution
-from course_lib.grading.crossing import inside, offered
+from course_lib.grading.crossing import inside, offered, repeated
 from course_lib.grading.exercise import Exercise, plain, remark, require
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "passed",
     "plain",
     "remark",
+    "repeated",
     "require",
     "seeded",
     "shared",

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 
 class _Offered:
     def __init__(self, get: Callable[[str], Any]) -> None:
@@ -64,3 +66,20 @@ def inside(function: Callable[..., Any]) -> Inside:
     That happens when it is handed to the answer, or is called with the answer first.
     """
     return Inside(function)
+
+
+def _own(argument: Any) -> Any:
+    return argument.copy() if isinstance(argument, np.ndarray | list | dict) else argument
+
+
+def repeated(answer: Any, times: int, *arguments: Any) -> list[Any]:
+    """The results of calling the answer again and again, with one trip between the processes.
+
+    Each call gets its own copy of an array, a list or a dict.
+    """
+    if isinstance(answer, RemoteFunction):
+        results = answer.call(repeated, (answer, times, *arguments), {})
+        if len(results) != times:
+            raise ValueError(f"It gave {len(results)} results for {times} calls.")
+        return results
+    return [answer(*map(_own, arguments)) for _ in range(times)]

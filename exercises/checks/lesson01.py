@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_lib import GridWorld, Rewards
-from course_lib.grading import Exercise, plain, require, seeded, varied
+from course_lib.grading import Exercise, plain, repeated, require, seeded, varied
 from course_lib.learning.training import epsilon_greedy, q_update
 
 update = Exercise(
@@ -72,7 +72,7 @@ explore = Exercise(
 def _shares(answer: Any, values: list[float], epsilon: float, tries: int = 4000) -> np.ndarray:
     rng = seeded(2)
     row = np.array(values) * varied(1.0, 0.5, 5.0)
-    actions = [answer(row.copy(), epsilon, rng) for _ in range(tries)]
+    actions = repeated(answer, tries, row, epsilon, rng)
     require(not isinstance(actions[0], float), "Return the action's number, not its Q-value.")
     numbers = [plain(action, int) for action in actions]
     require(set(numbers) <= {0, 1, 2, 3}, "An action's number is 0, 1, 2 or 3.")

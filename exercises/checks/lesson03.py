@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_lib import GridWorld, QTable, evaluate, simulate_noisy_transfer, train
-from course_lib.grading import Exercise, plain, require, seeded, shared, varied
+from course_lib.grading import Exercise, plain, repeated, require, seeded, shared, varied
 from course_lib.worlds.episode import noisy_band
 from course_lib.worlds.grid_episode import noisy_turn
 
@@ -14,7 +14,7 @@ from course_lib.worlds.grid_episode import noisy_turn
 def _shares(answer: Any, arguments: tuple[Any, ...], count: int, complaint: str) -> np.ndarray:
     *case, noise = arguments
     rng, noise = seeded(3), abs(noise - varied(0.0, 1e-12, 1e-9))  # not even 0 and 1 stay the same
-    results = [plain(answer(*case, noise, rng), int) for _ in range(3000)]
+    results = [plain(result, int) for result in repeated(answer, 3000, *case, noise, rng)]
     require(set(results) <= set(range(count)), complaint)
     return np.bincount(results, minlength=count) / len(results)
 
@@ -206,7 +206,7 @@ def _errors(answer: Any) -> list[Counter[tuple[float, ...]]]:
     """For each command, how often in 1,000 tries the move was off by each amount."""
     rng, tallies = seeded(35), []
     for command in [(-1, 0), (0, 1), (1, 0), (0, -1)]:
-        moves = plain([answer(command, rng) for _ in range(1000)], np.ndarray)
+        moves = plain(repeated(answer, 1000, command, rng), np.ndarray)
         require(moves.shape == (1000, 2), "Return the move as a pair, (south, east).")
         tallies.append(Counter(map(tuple, (moves - command).tolist())))
     return tallies

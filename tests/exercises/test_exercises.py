@@ -43,7 +43,7 @@ def code_of(path):
 @pytest.mark.slow
 @each_master
 def test_master_earns_full_marks_from_the_class_grader_and_its_other_cells_run(path):
-    cells = []
+    cells = [Cell(SETUP, "%matplotlib inline")]  # so that figures are really drawn
     for code in code_of(path):
         found = check_in(parsed(code)[1][0])
         cells.append(Cell(CHECK, found[1], found[0]) if found else Cell(SETUP, code))
