@@ -23,7 +23,7 @@ from course_lib.refusals import InputError, briefly
 PathLike = str | os.PathLike[str]
 MAX_FILE_BYTES = 64_000_000
 MAX_NESTING = 32
-ENCODINGS = ["utf_8", "utf_16", "utf_16_be", "utf_16_le", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # UTF-16 only with its byte-order mark
 THOUSANDS_OR_DECIMAL = re.compile(r"[-+\N{MINUS SIGN}]?[1-9]\d{0,2}[.,]\d{3}")
 
 

@@ -40,7 +40,7 @@ READERS = {
 RESAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16-be": lambda text: text.encode("utf-16-be"),
+    "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "upper": lambda text: re.sub("FALSE|TRUE|NULL", lambda m: m[0].lower(), text.upper()).encode(),
     "lower": lambda text: text.lower().encode(),

@@ -113,7 +113,8 @@ class GymLoop:
         observation, reward, terminated, truncated, info = self.env.step(self._actions[entry])
         self._observe(observation)
         self.steps, self.terminal = self.steps + 1, bool(terminated)
-        self._pays_on_the_way |= bool(reward > 0 and not terminated)
+        if reward > 0 and not terminated:
+            self._pays_on_the_way = True
         if terminated or truncated or self.steps >= self.step_limit:
             self.outcome = self._ending(float(reward), info)
         return float(reward)

@@ -40,7 +40,8 @@ class QTable(Pictured):
         self.settings: Any = defaults("goal")
         self.maze: Any = CLASSIC
         if world is not None:
-            ours = world_of(world)
+            inside = world_of(world)
+            ours = inside.description if inside else None
             self.settings, self.maze = (ours.settings, ours.maze) if ours else (None, None)
             self.kit = ours.kit if ours else BURGERBOT
             self.spaces = None if ours else spaces_of(world)

@@ -179,8 +179,6 @@ class Training:
                 "with the same arguments, then evaluate here."
             )
         self._record = _world_record(world) | options
-        if isinstance(world.unwrapped, World):
-            self._record["rewards"] = dict(vars(world.unwrapped.rewards))
         table.training.append(self._record)
         self._schedule = Schedule(
             options["gamma"],

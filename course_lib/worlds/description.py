@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from types import MappingProxyType
@@ -93,8 +94,7 @@ class Description:
 
     def value_of(self, name: str) -> Any:
         """An argument as it was understood or, where nothing was made of it, as it was given."""
-        found = (vars(self), vars(self.settings), self.arguments)
-        return next(values[name] for values in found if name in values)
+        return ChainMap(vars(self), vars(self.settings), dict(self.arguments))[name]
 
     def new_sim(self) -> Sim:
         raise NotImplementedError
@@ -115,7 +115,7 @@ class Description:
 
     def training_record(self) -> dict[str, Any]:
         """What a table's training record says about this world."""
-        return {"sensor_noise": self.sensor_noise}
+        return {"sensor_noise": self.sensor_noise, "rewards": dict(vars(self.rewards))}
 
     def maps(self, seed: int, purpose: int, episodes: range) -> tuple[Maze, ...]:
         return _rooms(stream(seed, purpose), episodes) if self.random_rooms else self.mazes

@@ -30,6 +30,7 @@ class Stepper:
 
     def __init__(self, description: Description, series: Series) -> None:
         self.series, self.number, self.running = series, 0, False
+        self._packed: tuple[np.ndarray, ...] = ()
         self.sim: Any = description.new_sim()
         self.sim.seed, self.sim.recording = stream(series.seed, series.purpose), True
         self._configure(description)
@@ -63,7 +64,9 @@ class Stepper:
 
     def _draw(self) -> None:
         _, seed, purpose, _ = self.series
-        self._pools = unpack(self.description.pools(self.settings, seed, purpose, self._drawn))
+        packed = self.description.pools(self.settings, seed, purpose, self._drawn)
+        if packed is not self._packed:
+            self._packed, self._pools = packed, unpack(packed)
 
     def reset(self, number: int) -> None:
         self.number = number

@@ -51,6 +51,10 @@ def action_number(action: Any, name: str = "An action") -> int:
     return ACTIONS.index(one_of(f"{name} (or its number, 0 to 3)", action, ACTIONS))
 
 
+def _is_data(value: Any) -> bool:
+    return value is not None and not (callable(value) or isinstance(value, property))
+
+
 class World(gymnasium.Env[Any, Any]):
     """Use `GridWorld` or `Twin`. `world.but(...)` makes a variant; assigning changes this one."""
 
@@ -59,6 +63,7 @@ class World(gymnasium.Env[Any, Any]):
         "render_fps": 4,
     }
     description_class: ClassVar[type[Description]]
+    _described_class: ClassVar[type[World]]
     description: Description
     stepper: Stepper | None = None
     _starting: tuple[Series, int] | None = None
@@ -68,6 +73,11 @@ class World(gymnasium.Env[Any, Any]):
     rewards: Rewards
     sensor_noise: float
     settings: Settings
+
+    def __init_subclass__(cls) -> None:
+        """A class that names its description is a kind of world. Any other is a learner's."""
+        if "description_class" in vars(cls):
+            cls._described_class = cls
 
     def __init__(self, render_mode: str | None, arguments: dict[str, Any]) -> None:
         modes = self.metadata["render_modes"]
@@ -79,16 +89,11 @@ class World(gymnasium.Env[Any, Any]):
         self._adopt(description)
 
     @property
-    def _described_class(self) -> type[World]:
-        """The class that names the description. Any subclass of that is a learner's."""
-        return next(kind for kind in type(self).__mro__ if "description_class" in vars(kind))
-
-    @property
     def is_as_described(self) -> bool:
         """False if a `reset` or `step` of a learner's has a say in its episodes."""
-        ours = self._described_class
-        methods = (getattr(method, "__func__", None) for method in (self.reset, self.step))
-        return tuple(methods) == (ours.reset, ours.step)
+        mine, ours, fields = type(self), self._described_class, vars(self)
+        replaced = "reset" in fields or "step" in fields
+        return mine.reset is ours.reset and mine.step is ours.step and not replaced
 
     def _is_argument(self, name: str, value: Any) -> bool:
         """Environments commonly keep a `state` of their own, so a subclass may."""
@@ -100,8 +105,7 @@ class World(gymnasium.Env[Any, Any]):
         """A subclass's attribute with an argument's name would read as if it applied."""
         for name in (*description.own, *SETTINGS):
             value = vars(self).get(name, getattr(type(self), name, None))
-            is_data = value is not None and not (callable(value) or isinstance(value, property))
-            if is_data and self._is_argument(name, value):
+            if _is_data(value) and self._is_argument(name, value):
                 if value not in (description.value_of(name), description.arguments.get(name)):
                     raise InputError(
                         f"{name} is an argument of the world, and setting it there has no effect. "
@@ -122,6 +126,9 @@ class World(gymnasium.Env[Any, Any]):
             self.observation_space = gymnasium.spaces.Discrete(description.encoding.size)
             vars(self).pop("states", None)
         self.description = description
+        for name in description.arguments.keys() & vars(type(self)).keys():
+            if self._is_argument(name, value := vars(type(self))[name]) and _is_data(value):
+                vars(self)[name] = description.value_of(name)  # or the class's would be read
         if self.stepper:
             self.stepper.switch_to(description)
 
@@ -194,12 +201,13 @@ class World(gymnasium.Env[Any, Any]):
 
     def step(self, action: int | str) -> tuple[int, float, bool, bool, dict[str, Any]]:
         """Take an action, given as its number or its name."""
-        if not (self.stepper and self.stepper.running):
+        stepper = self.stepper
+        if not (stepper and stepper.running):
             raise briefly(ResetNeeded("No episode is running. Call world.reset() first."))
         entry = action.entry if type(action) is TableAction else action_number(action)
-        reward, sim = self.stepper.step(entry), self.stepper.sim
+        reward, sim = stepper.step(entry), stepper.sim
         truncated = bool(sim.outcome) and not sim.terminal
-        return sim.state, reward, sim.terminal, truncated, self._observed(self.stepper)
+        return sim.state, reward, sim.terminal, truncated, self._observed(stepper)
 
     def _observed(self, stepper: Stepper) -> dict[str, Any]:
         if self.render_mode == "human":

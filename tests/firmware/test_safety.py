@@ -15,7 +15,6 @@ from course_lib.pico import simulation, transport
 from course_lib.robot.wiring import PRESETS
 from firmware.brain import body, controller, watching
 from firmware.brain.sensing import median_of
-from tests.pico.faulty_pico import VirtualPico
 from tests.pico.helpers import drives, motors_on, mpremote, on_board, until
 
 WIRED = [name for name, wiring in PRESETS.items() if wiring]
@@ -24,9 +23,8 @@ RUN = "import robot\nresult(robot.run())"
 
 
 @pytest.fixture
-def board(micropython):
-    with VirtualPico(interpreter="micropython", heap_kb=128) as virtual:
-        yield virtual
+def board(pushed_board):
+    return pushed_board
 
 
 def always(action, world=None):

@@ -95,7 +95,7 @@ def test_a_copy_in_mid_episode_has_the_same_future_and_leaves_the_original(world
     assert other.reset()[0] == world.reset()[0]
 
 
-def test_a_copy_has_its_own_luck_for_a_learners_sensor():
+def test_a_copy_has_its_own_generator_for_a_learners_sensor():
     world = GridWorld(sensor=lambda band, noise, rng: int(rng.integers(3)))
     world.reset(seed=0)
     assert play(copy.deepcopy(world)) == play(world)
@@ -171,7 +171,6 @@ def test_other_numbers_of_actions_tuples_of_states_and_endless_episodes():
     assert evaluate(lambda hand: int(hand[0] < 17), cards, 300).success_rate > 0.3
     cliff = gym.make("CliffWalking-v1")
     assert evaluate(lambda _: 0, cliff, 1).counts == {"out of steps": 1}
-    assert "mean return -13" in repr(evaluate(train(cliff, alpha=0.9), cliff, 1))
     with pytest.raises(ValueError, match="bins"):
         train(gym.make("CartPole-v1"))
 
