@@ -228,8 +228,10 @@ finite = st.floats(-1e9, 1e9)
 def test_tables_and_maps_survive_saving(scratch, seed, state, no_echo, value):
     table = train(GridWorld(Maze.room(seed, 4, 2), state=state, no_echo_band=no_echo), 20, seed)
     table.values[0, 1] = value
+    scratch.unlink(missing_ok=True)
     table.save(scratch)
     assert QTable.load(scratch) == table and QTable.load(scratch).training == table.training
+    scratch.unlink(missing_ok=True)
     table.maze.save(scratch)
     assert Maze.load(scratch) == table.maze
 
@@ -239,8 +241,10 @@ def test_tables_and_maps_survive_saving(scratch, seed, state, no_echo, value):
     st.floats(-1, 1),
 )
 def test_measurements_and_calibrations_survive_saving(scratch, rows, trim):
+    scratch.unlink(missing_ok=True)
     Measurements(rows).save(scratch)
     assert Measurements.load(scratch) == rows
+    scratch.unlink(missing_ok=True)
     Calibration(trim=trim).save(scratch)
     assert Calibration.load(scratch) == Calibration(trim=trim)
 
@@ -249,6 +253,7 @@ def test_measurements_and_calibrations_survive_saving(scratch, rows, trim):
 def test_logs_survive_saving(scratch, picks):
     runs = pico.Log.load(SAMPLES / "log_v1.csv")
     log = pico.Log(runs[pick] for pick in picks)
+    scratch.unlink(missing_ok=True)
     log.save(scratch)
     assert same(pico.Log.load(scratch), log)
 

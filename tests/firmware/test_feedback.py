@@ -21,7 +21,6 @@ from course_lib.physics.chassis import Chassis
 from course_lib.pico import simulation
 from course_lib.robot.parameters import Event
 from course_lib.simulators.virtual_pico.devices import Mpu6050
-from tests.pico.faulty_pico import VirtualPico
 from tests.pico.helpers import drives, motors_on, on_board
 
 RUN = "import robot\nresult(robot.run())"
@@ -31,9 +30,8 @@ GYRO, SLOTTED, QUADRATURE = {"gyro": "mpu6050"}, {"encoders": "slotted"}, {"enco
 
 
 @pytest.fixture
-def board(micropython):
-    with VirtualPico(interpreter="micropython", heap_kb=128) as virtual:
-        yield virtual
+def board(pushed_board):
+    return pushed_board
 
 
 def drive(board, action, steps, sensors, maze=HALL, simulator="twin", robot=ROBOT, faults=None):

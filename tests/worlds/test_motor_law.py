@@ -120,6 +120,7 @@ def test_a_box_stops_the_robot_and_counts_as_a_crash():
     assert "<svg" in str(run._repr_mimebundle_())
 
 
+@pytest.mark.slow
 def test_one_pass_in_fast_decay_fails_on_mujoco_and_iterating_in_slow_decay_cures_it():
     table = train_robust()
     assert (
@@ -136,6 +137,7 @@ def test_one_pass_in_fast_decay_fails_on_mujoco_and_iterating_in_slow_decay_cure
     "fittings",
     [{"driver": "l298n"}, {"driver": "tb6612", "gyro": "mpu6050", "encoders": "quadrature"}],
 )
+@pytest.mark.slow
 def test_the_firmware_drives_mujoco_through_its_pins(micropython, fittings):
     table, world = train_robust(), MujocoTwin(calibration="measured", **fittings)
     board = pico.score(table, world, 3)
