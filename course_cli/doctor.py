@@ -11,7 +11,7 @@ from pathlib import Path
 from serial.tools import list_ports
 
 from course_lib import GridWorld, evaluate, pico, train
-from course_lib.pico import discovery, transport
+from course_lib.pico import discovery
 from course_lib.pico.errors import require_version
 from course_lib.pico.virtual_pico import VirtualPico
 
@@ -89,7 +89,7 @@ def _ports() -> str:
 
 
 def _board(port: str) -> str:
-    machine, version, holds = transport.call(discovery.find(port).port, BOARD)
+    machine, version, holds = discovery.boards.find(port).call(BOARD)[0]
     require_version(version)
     if holds.startswith("!"):
         raise RuntimeError(holds[1:])

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import gymnasium
 
 from course_lib import cell_order, display, pico
-from course_lib.calibration.result import Calibration, Measurements
+from course_lib.calibration.measurements import Measurements
+from course_lib.calibration.result import Calibration
 from course_lib.learning.evaluation import evaluate, replay, simulate_noisy_transfer
 from course_lib.learning.recipes import train_robust
 from course_lib.learning.table import QTable, choose_action_safe

@@ -61,6 +61,3 @@ def in_slices(total: int, label: str, size: int) -> Iterable[range]:
     """`range(total)` in pieces."""
     pieces = [range(at, min(at + size, total)) for at in range(0, total or 1, size)]
     return progress(pieces, label) if total > size else pieces
-
-
-while_waiting = progress

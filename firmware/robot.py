@@ -18,10 +18,21 @@ from brain.controller import (
 from brain.state import table_row
 
 
+class CutShort(Exception):
+    """A trial ended early. Its argument says why."""
+
+
 def _controller(table: dict) -> Controller:
     controller = Controller(bytearray(int(mark) for mark in table["walls"]))
     configure(controller, table["controller"])
-    for name in ("code", "controller", "kit", "parts", "walls"):  # driving needs their room
+    for name in (
+        "code",
+        "controller",
+        "kit",
+        "origin",
+        "parts",
+        "walls",
+    ):  # driving needs their room
         del table[name]
     return controller
 
@@ -122,7 +133,7 @@ def trial(
         perform(board, controller, kind, amount, log)
     if controller.ending or controller.halted:
         why = ENDINGS[controller.ending] if controller.ending else "something came within 8 cm"
-        raise store.Refused(f"the trial was cut short ({why}). Put that right and repeat it.")
+        raise CutShort(why)
     return log
 
 

@@ -21,7 +21,7 @@ from course_lib import (
     pico,
     train,
 )
-from course_lib.calibration.result import QUANTITIES, Measurement
+from course_lib.calibration.measurements import QUANTITIES, Measurement
 
 SAMPLES = Path(__file__).parent / "samples"
 READERS = {

@@ -20,7 +20,7 @@ from course_lib import (
     pico,
     train,
 )
-from course_lib.pico.measuring import ask_number
+from course_lib.calibration.questions import ask_number
 
 SAMPLES = Path(__file__).parent / "samples"
 SMALL = Maze("S...#\n.#...\n.....\n.#..#\n....G")

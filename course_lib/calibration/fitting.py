@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,9 +16,16 @@ from firmware.brain.trials import LEG_CM, SPRINT_POWER
 
 DATA_SHEET = controller.Calibration()
 LEAST_FRICTION = 0.05  # one sprint cannot tell less from none
-Row = tuple[str, Any, Any]  # quantity, setting, value
 Select = Callable[[str], np.ndarray]  # a quantity's (settings, values), each by row and robot
 Fitted = dict[str, Any]
+
+
+class Row(NamedTuple):
+    """For many robots at once, its numbers are arrays with one entry a robot."""
+
+    quantity: str
+    setting: Any
+    value: Any
 
 
 def _median(values: np.ndarray, keep: np.ndarray) -> np.ndarray:
@@ -134,7 +141,7 @@ def fit_robots(rows: list[Row], known: Fitted, robots: int) -> Fitted:
     """Whatever the rows do not cover keeps the data sheet's value."""
 
     def of(quantity: str) -> np.ndarray:
-        pairs = [row[1:] for row in rows if row[0] == quantity]
+        pairs = [(row.setting, row.value) for row in rows if row.quantity == quantity]
         columns = np.empty((2, len(pairs), robots))
         for index, (setting, value) in enumerate(pairs):
             columns[0, index], columns[1, index] = setting, value

@@ -16,20 +16,21 @@ AVERAGED = ("ahead_cm", "turn_left_deg", "turn_right_deg", "sprint_cm")
 
 
 def _shown(row: Row) -> str:
-    return f"{row[0]}, {row[1]:g}, {row[2]:g}"
+    return f"{row.quantity}, {row.setting:g}, {row.value:g}"
 
 
 def refuse_odd_rows(rows: Sequence[Row]) -> None:
     """These quantities are averaged, so one wrong row would spoil the rest."""
-    lefts = [row for row in rows if row[0] == "left_cm"]
+    lefts = [row for row in rows if row.quantity == "left_cm"]
     for quantity in AVERAGED:
-        own = [row for row in rows if row[0] == quantity]
+        own = [row for row in rows if row.quantity == quantity]
         sizes, names = [value for _, _, value in own], [_shown(row) for row in own]
         if quantity == "ahead_cm" and len(lefts) == len(own):
-            sizes = [float(arc_cm(cm, left[2])) for cm, left in zip(sizes, lefts, strict=True)]
+            sizes = [float(arc_cm(cm, left.value)) for cm, left in zip(sizes, lefts, strict=True)]
             names = [f"{a}; {_shown(left)}" for a, left in zip(names, lefts, strict=True)]
         rates = [
-            size / row[1] if row[1] else math.inf for size, row in zip(sizes, own, strict=True)
+            size / row.setting if row.setting else math.inf
+            for size, row in zip(sizes, own, strict=True)
         ]
         for index, rate in enumerate(rates if len(rates) > 1 else ()):
             others = rates if len(rates) > 2 else [rates[1 - index]]

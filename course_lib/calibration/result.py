@@ -1,97 +1,70 @@
-"""What a person can measure about a robot, and the calibration fitted to it."""
+"""A calibration: our estimate of one robot, and which robot that was."""
 
 from __future__ import annotations
 
 import dataclasses
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import InitVar, dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, get_type_hints
 
 import numpy as np
 
 from course_lib import files
-from course_lib.arguments import Checked, limited, number, one_of
+from course_lib.arguments import limited, number, one_of
 from course_lib.calibration.fitting import DATA_SHEET, Fitted, Row, fit_robots
+from course_lib.calibration.measurements import Measurement, Measurements, checked
 from course_lib.calibration.plausibility import refuse_odd_rows, report_unused
 from course_lib.engine import from_columns
 from course_lib.refusals import InputError
 
-FORMAT = 2  # whatever format 1 holds was measured in fast decay
-QUANTITIES = (
-    "ahead_cm",  # setting: cells driven
-    "left_cm",  # setting: cells driven
-    "turn_left_deg",  # setting: quarter turns
-    "turn_right_deg",  # setting: quarter turns
-    "creep_cm_s",  # setting: duty
-    "sonar_cm",  # setting: the distance by tape
-    "approach_cm",  # setting: ms since the motors started
-    "sprint_cm",  # setting: cells driven
-)
+if TYPE_CHECKING:
+    from course_lib.robot.kit import Kit
+
+NAME, FORMAT = "sim2real calibration", 3  # whatever format 1 holds was measured in fast decay
 
 
-class Measurement(NamedTuple):
-    quantity: str
-    setting: float
-    value: float
+class Origin(NamedTuple):
+    """The robot that a calibration was measured on. What is not known is "" or 0."""
 
-
-def _written(value: float) -> str:
-    text = repr(float(value))
-    return text + "0" * bool(files.THOUSANDS_OR_DECIMAL.fullmatch(text))
-
-
-def _checked(row: Any) -> Measurement:
-    if not isinstance(row, list | tuple) or len(row) != 3:
-        raise InputError(f"A measurement is (quantity, setting, value), not {row!r:.60}.")
-    quantity = one_of("A measurement's quantity", row[0], QUANTITIES)
-    return Measurement(
-        quantity, *(number(f"A number of {quantity}", n, -1e12, 1e12) for n in row[1:])
-    )
-
-
-class Measurements(list[Measurement]):
-    """Rows of (quantity, setting, value) from a tape, a protractor and the sonar."""
-
-    fast_decay = False
-    as_simulated: tuple[Measurement, ...] = ()  # while unedited, these hold no slip of the keyboard
-
-    def of(self, quantity: str) -> list[tuple[float, float]]:
-        """The (setting, value) pairs of one quantity."""
-        quantity = one_of("quantity", quantity, QUANTITIES)
-        return [(setting, value) for name, setting, value in self if name == quantity]
-
-    def save(self, path: files.PathLike) -> None:
-        lines = [
-            f"# sim2real measurements {1 if self.fast_decay else FORMAT}",
-            ",".join(Measurement._fields),
-        ]
-        lines += [f"{name},{_written(setting)},{_written(value)}" for name, setting, value in self]
-        files.save(path, "\n".join(lines) + "\n", "sheet of measurements", self.load)
+    simulated: bool = False
+    pico: str = ""  # a real board's serial number
+    track_cm: float = 0.0  # these two are its kit's, and not what was measured
+    top_speed_cm_s: float = 0.0
+    driver: str = ""
+    gyro: str = ""
+    encoders: str = ""
+    poor: bool = False  # the routine's verdict
 
     @classmethod
-    def load(cls, path: files.PathLike) -> Measurements:
-        with files.reading(path) as text:
-            version = files.check_version_line("measurements", text, FORMAT)
-            rows = files.parse_csv(text, Measurement._fields)
-            if not rows:
-                raise InputError("there is a header but no measurements. Add a row for each.")
-            read = files.number_reader(rows)
-            found = cls(
-                Measurement(
-                    one_of(f"line {line}: quantity", row["quantity"], QUANTITIES),
-                    read(line, "setting", row["setting"]),
-                    read(line, "value", row["value"]),
-                )
-                for line, row in rows
-            )
-        found.fast_decay = version == 1
-        return found
+    def of(cls, kit: Kit, simulated: bool, pico: str = "") -> Origin:
+        wiring = kit.wiring
+        parts = wiring["drivers"]["left"], wiring["gyro"] or "", wiring["encoders"] or ""
+        return cls(simulated, pico, kit.track_cm, kit.top_speed_cm_s, *parts)
+
+    @classmethod
+    def read(cls, stored: Any) -> Origin | None:
+        if stored is None:
+            return None
+        kinds = {name: (int, float) if k is float else k for name, k in get_type_hints(cls).items()}
+        if not isinstance(stored, dict) or not all(
+            isinstance(value, kinds.get(name, ())) for name, value in stored.items()
+        ):
+            raise InputError('"origin" is damaged. Delete that part, or calibrate again.')
+        return cls(**stored)
+
+
+class _WithOrigin:
+    __slots__ = ("origin",)  # a slot is not in vars(), which stays all numbers
 
 
 @dataclass(frozen=True)
-class Calibration(Checked):
-    """Our estimate of one robot. `Calibration()` is the data sheet: no calibration at all."""
+class Calibration(_WithOrigin):
+    """Our estimate of one robot. `Calibration()` is the data sheet: no calibration at all.
+
+    `origin` says what it was measured on, if that is known. It is saved, and `dataclasses.replace`
+    keeps it, but it is not one of the fields.
+    """
 
     trim: float = limited(DATA_SHEET.trim, -1, 1)  # positive speeds up the left wheel
     speed_cm_s: float = limited(DATA_SHEET.speed_cm_s, 2, 100)
@@ -110,6 +83,19 @@ class Calibration(Checked):
     encoder_ratio: float = limited(DATA_SHEET.encoder_ratio, 0.5, 2)
     encoder_turn: float = limited(DATA_SHEET.encoder_turn, 0.3, 3)
     fast_decay: float = limited(DATA_SHEET.fast_decay, 0, 1)  # 1: it holds only in fast decay
+    origin: InitVar[Origin | None] = None
+
+    def __post_init__(self, origin: Origin | None) -> None:
+        for field in dataclasses.fields(self):
+            value = number(field.name, getattr(self, field.name), *field.metadata["limits"])
+            object.__setattr__(self, field.name, value)
+        if not isinstance(origin, Origin | None):
+            raise InputError(f"origin must be another calibration's, or None, not {origin!r:.60}.")
+        object.__setattr__(self, "origin", origin)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Otherwise `copy` would assign to the frozen slot."""
+        return type(self), (*vars(self).values(), self.origin)
 
     @classmethod
     def fit(
@@ -119,50 +105,63 @@ class Calibration(Checked):
 
         `track_cm` is the distance between the middles of the two tyres.
         """
+        sheet = Measurements(measurements)
         known = {"track_cm": number("track_cm", track_cm, 3, 50)}
-        known["fast_decay"] = float(getattr(measurements, "fast_decay", False))
-        rows: list[Row] = [_checked(row) for row in measurements]
-        simulated = bool(rows) and tuple(rows) == getattr(measurements, "as_simulated", ())
-        if not simulated:
+        known["fast_decay"] = float(sheet.fast_decay)
+        rows: list[Row] = [checked(row) for row in sheet]
+        unedited = bool(rows) and tuple(rows) == getattr(measurements, "as_simulated", ())
+        if not unedited:
             refuse_odd_rows(rows)
         try:
             (record,) = fit_calibrations(rows, known, 1)
-        except ValueError as error:
-            if not simulated or "sonar_" not in str(error):
+        except Unworkable as error:
+            if not unedited or error.field not in ("sonar_scale", "sonar_offset_cm"):
                 raise
             # A simulated robot with extreme flaws has nobody to measure it again.
             print("The sonar's readings made no sense, so it is left uncalibrated.")
-            rows = [row for row in rows if row[0] not in ("sonar_cm", "approach_cm")]
+            rows = [row for row in rows if row.quantity not in ("sonar_cm", "approach_cm")]
             (record,) = fit_calibrations(rows, known, 1)
-        report_unused(rows, vars(fitted := cls(*record.tolist())))
-        return fitted
+        fitted = cls(*record.tolist())
+        report_unused(rows, vars(fitted))
+        return dataclasses.replace(fitted, origin=Origin(True) if sheet.simulated else None)
 
     def save(self, path: files.PathLike) -> None:
-        document = {"format": "sim2real calibration", "version": FORMAT, **vars(self)}
+        origin = self.origin and self.origin._asdict()
+        document = {"format": NAME, "version": FORMAT, **vars(self), "origin": origin}
         files.save(path, json.dumps(document, indent=1) + "\n", "calibration", self.load)
 
     @classmethod
     def load(cls, path: files.PathLike) -> Calibration:
         with files.reading(path) as text:
             document = files.parse_json(text)
-            one_of('"format"', document.pop("format", None), ["sim2real calibration"])
-            version = document.pop("version", None)
+            one_of('"format"', document.pop("format", None), [NAME])
+            version, origin = document.pop("version", None), document.pop("origin", None)
             files.check_version("calibration", version, FORMAT)
             document.setdefault("fast_decay", float(version == 1))
             names = [field.name for field in dataclasses.fields(cls)]
-            return cls(**{one_of("A field", key, names): value for key, value in document.items()})
+            numbers = {one_of("A field", key, names): value for key, value in document.items()}
+            return cls(**numbers, origin=Origin.read(origin))
+
+
+del Calibration.origin  # the argument's default would hide the slot
+
+
+class Unworkable(InputError):
+    def __init__(self, field: str, why: ValueError) -> None:
+        super().__init__(
+            f"These measurements do not describe a working robot: {why} "
+            "Check that they are in centimetres and degrees, and repeat any odd one."
+        )
+        self.field = field
 
 
 def fit_calibrations(rows: list[Row], known: Fitted, robots: int) -> np.ndarray:
     """A calibration for each robot, as records. A row's numbers may have one entry a robot."""
-    try:
-        records = from_columns(fit_robots(rows, known, robots), robots)
-        for field in dataclasses.fields(Calibration):
+    records = from_columns(fit_robots(rows, known, robots), robots)
+    for field in dataclasses.fields(Calibration):
+        try:
             for extreme in (records[field.name].min(), records[field.name].max()):
                 number(field.name, float(extreme), *field.metadata["limits"])
-    except ValueError as error:
-        raise InputError(
-            f"These measurements do not describe a working robot: {error} "
-            "Check that they are in centimetres and degrees, and repeat any odd one."
-        ) from None
+        except ValueError as error:
+            raise Unworkable(field.name, error) from None
     return records

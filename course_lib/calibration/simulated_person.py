@@ -20,7 +20,8 @@ from course_lib.calibration.iterative import (
     start_routine,
     take,
 )
-from course_lib.calibration.result import Calibration, Measurement, Measurements, fit_calibrations
+from course_lib.calibration.measurements import Measurements
+from course_lib.calibration.result import Calibration, fit_calibrations
 from course_lib.engine import from_columns
 from course_lib.engine.rng import reseed, within
 from course_lib.physics.arena import SimulatedBody, put_down, sonar_ahead_cm
@@ -54,6 +55,14 @@ class Trial(NamedTuple):
     wall_cm: float = math.inf
 
 
+class Seen(NamedTuple):
+    """Where a trial ended, from the mark."""
+
+    ahead_cm: float = 0.0
+    left_cm: float = 0.0
+    degrees: float = 0.0
+
+
 ROUTINE = (
     *[Trial(STRAIGHT, 8)] * 5,
     *[Trial(SPIN_LEFT, 12), Trial(SPIN_RIGHT, 12)] * 2,
@@ -72,25 +81,23 @@ def rows_from(trial: Trial, log: Any, seen: Any) -> list[Row]:
     ahead, left, turned = np.round(seen, 1)
     pings = zip(np.round(log[: 2 * PINGS : 2], 1), np.round(log[1 : 2 * PINGS : 2], 2), strict=True)
     if trial.kind == STRAIGHT:
-        return [("ahead_cm", trial.amount, ahead), ("left_cm", trial.amount, left)]
+        return [Row("ahead_cm", trial.amount, ahead), Row("left_cm", trial.amount, left)]
     if trial.kind in (SPIN_LEFT, SPIN_RIGHT):
         side = "left" if trial.kind == SPIN_LEFT else "right"
-        return [(f"turn_{side}_deg", trial.amount, abs(turned))]
+        return [Row(f"turn_{side}_deg", trial.amount, abs(turned))]
     if trial.kind == SPRINT:
-        return [("sprint_cm", trial.amount, np.round(arc_cm(ahead, left), 1))]
+        return [Row("sprint_cm", trial.amount, np.round(arc_cm(ahead, left), 1))]
     if trial.kind == CREEP:
-        return [("creep_cm_s", trial.amount, np.round(1000 * np.hypot(ahead, left) / log[0], 2))]
+        return [Row("creep_cm_s", trial.amount, np.round(1000 * np.hypot(ahead, left) / log[0], 2))]
     if trial.kind == STAND:
-        return [("sonar_cm", trial.wall_cm, cm) for _, cm in pings]
-    return [("approach_cm", ms, cm) for ms, cm in pings]
+        return [Row("sonar_cm", trial.wall_cm, cm) for _, cm in pings]
+    return [Row("approach_cm", ms, cm) for ms, cm in pings]
 
 
-def as_measurements(rows: list[Row]) -> Measurements:
+def as_measurements(rows: list[Row], decay: str, simulated: bool = True) -> Measurements:
     """One robot's rows, with plain numbers."""
-    return Measurements(
-        Measurement(quantity, np.asarray(setting).item(), np.asarray(value).item())
-        for quantity, setting, value in rows
-    )
+    plain = (Row(name, np.asarray(at).item(), np.asarray(value).item()) for name, at, value in rows)
+    return Measurements.taken(plain, decay, simulated)
 
 
 def set_up(body: SimulatedBody, wall_cm: float) -> None:

@@ -14,20 +14,21 @@ from course_lib.arguments import number, seed_of, whole
 from course_lib.display import Pictured, picture_of
 from course_lib.lessons.bench_picture import show_game
 from course_lib.lessons.road import MAX_DELAY, RoadWorld
-from course_lib.pico import transport
-from course_lib.pico.discovery import find
+from course_lib.pico import on_board
+from course_lib.pico.board import HALT, Board
+from course_lib.pico.discovery import using
 from course_lib.pico.errors import Busy, PicoError
 from course_lib.pico.failures import cannot_open
-from course_lib.pico.scripts import IS_VIRTUAL
-from course_lib.pico.turns import taking_turns
+from course_lib.pico.scripts import script
+from course_lib.pico.transport import HAND_BACK, Exec, Start, results
 from firmware.brain.controller import FORWARD
 
 __all__ = ["Bench", "Game"]
 
 FRAME_MS = 40.0
 SILENCE_S = 10.0  # a board that says nothing for this long is given up on
-SURVEY = IS_VIRTUAL + "import store\nt = store.load()\nresult([kind, t['task'], t['states']])"
-SERVE = transport.Start("import bench\nbench.serve()")
+SURVEY = Exec(script(on_board.checked_table, "task") + HALT)
+SERVE = Start("import bench\nbench.serve()")
 _open: dict[str, Bench] = {}
 
 
@@ -78,22 +79,24 @@ class Bench:
     Use it as `with Bench(port) as bench:`, so that the port is freed whatever happens.
     """
 
-    @taking_turns
     def __init__(self, port: str | None = None) -> None:
-        self.port = find(port).port
+        with using(port) as board:
+            self._start(board)
+
+    def _start(self, board: Board) -> None:
+        self._board, self.port = board, board.port
         if self.port in _open:
             _open[self.port].close()
         self._line: Any = None
         self._asked, self._unread = 0, b""
         self._unanswered_since: float | None = None
-        steps: list[transport.Step] = [transport.Exec(SURVEY), SERVE]
         try:
-            kind, task, self._states = transport.results(transport.stream(self.port, steps))[0]
+            task, said = results(board.stream([SURVEY, SERVE]))
             if task != "bench":
                 raise PicoError(
                     "The board's table is not for the bench game. Push one trained in RoadWorld()."
                 )
-            self.virtual = bool(kind)
+            self._states, self.virtual = said["kept"]["states"], bool(board.identity(said).virtual)
             self._connect()
         except Busy:
             raise
@@ -156,7 +159,9 @@ class Bench:
         return action
 
     def new_game(self, seed: int, frame_ms: float) -> Game:
-        player = "the virtual Pico (simulated)" if self.virtual else f"the Pico on {self.port}"
+        player = (
+            "the virtual Pico (simulated)" if self.virtual else f"the Pico on {self._board.place}"
+        )
         game = Game(player, seed, frame_ms)
         self._began = time.perf_counter()
         return game
@@ -196,7 +201,7 @@ class Bench:
                 line.close()
         # If the cable is out there is nothing to hand back: the board restarts when it is in.
         with contextlib.suppress(PicoError):
-            list(transport.stream(self.port, transport.HAND_BACK, 15))
+            list(self._board.stream(HAND_BACK, 15))
 
     @property
     def closed(self) -> bool:

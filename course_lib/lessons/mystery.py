@@ -12,12 +12,13 @@ import numpy as np
 
 from course_lib.arguments import one_of, seed_of, whole
 from course_lib.calibration.fitting import arc_cm
-from course_lib.calibration.result import Calibration, Measurement, Measurements
+from course_lib.calibration.measurements import Measurement, Measurements
+from course_lib.calibration.result import Calibration
 from course_lib.learning.evaluation import evaluate, replay
 from course_lib.learning.runs import Evaluation
 from course_lib.learning.table import QTable, as_table, check_table
 from course_lib.lessons.real_runs import USUAL, RealRun, watched
-from course_lib.pico import running, simulation
+from course_lib.pico import driving, simulation
 from course_lib.pico.deploy import Pushed, push
 from course_lib.refusals import InputError
 from course_lib.robot.flaws import FLOORS
@@ -205,7 +206,7 @@ class Mystery:
         before = dataclasses.replace(simulation.current)
         try:
             simulation.simulate(twin, seed)
-            logged = running.run("virtual")
+            logged = driving.run("virtual")
         finally:  # left wired up, the robot would give runs for nothing
             vars(simulation.current).update(vars(before))
         assert logged.truth

@@ -6,19 +6,17 @@ import hashlib
 import hmac
 import json
 from pathlib import Path
-from typing import Any
 
 import firmware
-from course_lib.calibration.result import Calibration
 from course_lib.learning.table import QTable, entries_of
+from course_lib.pico.configuration import Configuration, body_of
+from course_lib.pico.on_board import TABLE as TABLE
 from course_lib.refusals import InputError
-from course_lib.robot.kit import MEASURED, Kit
-from course_lib.robot.wiring import Wiring, schemes_of
+from course_lib.robot.wiring import schemes_of
 from course_lib.worlds.settings import controller_data
 from course_lib.worlds.tasks import TASKS
 
-FORMAT = 2
-TABLE = "q_table.json"
+FORMAT = 3
 KEY = "owner.key"
 PIECE = 256  # as in firmware/store.py
 MAX_STATES = 8000  # what fits beside the firmware in a 128 kB heap
@@ -59,31 +57,23 @@ def table_id(table: QTable) -> str:
     return sha256(f"{letters(table)}{table.settings}{table.maze}{room}".encode())[:8]
 
 
-def body_of(kit: Kit) -> dict[str, Any]:
-    """What a board keeps of a kit. The rest is in its wiring."""
-    return {name: value for name, value in kit.arguments.items() if name in MEASURED}
-
-
 def table_file(
-    table: QTable,
-    code: dict[str, bytes],
-    board: str,
-    wiring: Wiring | None,
-    calibration: Calibration,
-    key: bytes | None = None,
+    table: QTable, code: dict[str, bytes], robot: Configuration, key: bytes | None = None
 ) -> bytes:
     task, entries = TASKS[table.settings.task], letters(table)
-    sensors = table.kit.sensor_data(*((wiring or {}).get(name) for name in ("gyro", "encoders")))
+    kit, wiring, calibration = robot.kit, robot.wiring, robot.calibration
+    sensors = kit.sensor_data(kit.wiring["gyro"], kit.wiring["encoders"])
     document = {
         "format": "sim2real board",
         "version": FORMAT,
         "id": table_id(table),
         "task": table.settings.task,
         "drives": task.drives,
-        "board": board,
+        "board": robot.wiring_name,
         "wiring": wiring and wiring | {"schemes": schemes_of(wiring)},
-        "kit": body_of(table.kit),
-        "controller": controller_data(table.settings, table.maze, table.kit)
+        "kit": body_of(kit) if robot.knows_body else None,
+        "origin": calibration.origin and calibration.origin._asdict(),
+        "controller": controller_data(table.settings, table.maze, kit)
         | {"calibration": vars(calibration), "sensors": sensors},
         "walls": "".join(map(str, table.maze.walls.ravel())) if task.rules.has_goal else "",
         "parts": [list(values) for values in table.encoding.parts.values()],

@@ -1,142 +1,90 @@
-"""`calibrate`: the routine of `calibration/iterative.py` on a board, with a person or a gyro."""
+"""`calibrate` and `measure`: the two routines of `calibration/`, on a board."""
 
 from __future__ import annotations
 
-import json
-import math
 import sys
 from pathlib import Path
-from typing import Any
 
-from course_lib import files
 from course_lib.arguments import number, one_of
-from course_lib.calibration import iterative as steps
+from course_lib.calibration import iterative, questions
+from course_lib.calibration.measurements import Measurements
+from course_lib.calibration.progress import Progress, failings, verdict
+from course_lib.calibration.questions import Redo
 from course_lib.calibration.result import Calibration
-from course_lib.calibration.simulated_person import Trial, seen_alone
+from course_lib.calibration.simulated_person import (
+    ROUTINE,
+    Trial,
+    as_measurements,
+    rows_from,
+)
 from course_lib.display import LiveOutput
-from course_lib.pico import simulation, transport
-from course_lib.pico.discovery import Target, find
-from course_lib.pico.errors import PicoError
-from course_lib.pico.measuring import ask_number, ask_person, instruction, perform
-from course_lib.pico.running import kit_on, may_move
-from course_lib.pico.scripts import fill
-from course_lib.pico.turns import taking_turns
+from course_lib.files import PathLike
+from course_lib.pico import on_board
+from course_lib.pico.discovery import using
+from course_lib.pico.errors import CutShort
+from course_lib.pico.export import set_aside
+from course_lib.pico.guide import Guide, if_interrupted
+from course_lib.pico.scripts import script
 from course_lib.refusals import InputError
-from course_lib.robot.kit import kit_of
 from course_lib.robot.motor_drivers import DECAYS
 from firmware.brain.self_calibration import HOME_CM
-from firmware.brain.trials import LEG_CM, LOG_LENGTH, STAND, is_spin, is_straight, step_deg
+from firmware.brain.trials import is_straight
 
-KIND, FORMAT = "sim2real calibration progress", 1
-ON_BOARD = """
-import store
-table = store.load()
-result([bool((table['wiring'] or {}).get('gyro')), table.get('kit')])
-"""
 MOST_FAILURES = 3  # in a row, with nobody there to put things right
-_unfinished: dict[str, dict[str, Any]] = {}  # by port
+HOW_TO_REDO = 'Type "redo" at any question to drive the last step again.'
 
 
-def _replay(progress: dict[str, Any]) -> steps.Routine:
-    """The routine's state follows from its trials, so they are all that is stored."""
-    routine = steps.Routine()
-    routine.calibration.track_cm = number("track_cm", progress.get("track_cm"), 3, 50)
-    routine.calibration.fast_decay = float(one_of("decay", progress.get("decay"), DECAYS) == "fast")
-    steps.start_routine(routine, progress.get("gyro") is True)
-    trials = progress.get("trials")
-    if not isinstance(trials, list):
-        raise InputError('"trials" must be a list. Delete the file to start again.')
-    for count, trial in enumerate(trials, 1):
-        if (
-            routine.stage == steps.DONE
-            or not isinstance(trial, list)
-            or len(trial) != LOG_LENGTH + 3
-        ):
-            raise InputError(f"trial {count} is damaged. Remove it and those after it.")
-        *log, ahead, left, degrees = (number(f"trial {count}", n, -1e6, 1e6) for n in trial)
-        steps.take(routine, log, ahead, left, degrees)
-    return routine
+def _starting_point(
+    guide: Guide, decay: str, track_cm: float | None, resume: PathLike | None
+) -> Progress:
+    """Trials count only if they were made on this robot, for a calibration that is unfinished."""
+    earlier = guide.board.unfinished if resume is None else None
+    if resume is not None and Path(resume).expanduser().exists():
+        earlier = Progress.load(resume)
+    if earlier and earlier.finished:
+        print(f"The calibration in {resume} was finished, so this one starts afresh.")
+    elif earlier and earlier.trials:
+        question = f"Was {resume} begun on this very robot? (yes/no)"
+        if earlier.robot is None and questions.ask_choice(question, "yes", "no") == "yes":
+            earlier.robot = guide.fingerprint
+        same = {
+            "robot": earlier.robot == guide.fingerprint,
+            "gyro": earlier.gyro == bool(guide.origin.gyro),
+            "decay": earlier.decay == decay,
+            "track_cm": track_cm in (None, earlier.track_cm),
+        }
+        if all(same.values()):
+            print(f"Carrying on after trial {len(earlier.trials)}.")
+            return earlier
+        if resume is not None:
+            other = next(name for name in same if not same[name])
+            raise InputError(f"{resume} was begun with another {other}. Give resume= a new name.")
+    if not track_cm:
+        track_cm = guide.simulated.track_cm if guide.simulated else questions.ask_track()
+    return Progress(guide.fingerprint, decay, bool(guide.origin.gyro), track_cm)
 
 
-def _load(path: files.PathLike) -> dict[str, Any]:
-    with files.reading(path) as text:
-        progress = files.parse_json(text)
-        if progress.get("format") != KIND:
-            raise InputError("this is not a calibration's progress. Give resume= another name.")
-        files.check_version("calibration progress", progress.get("version"), FORMAT)
-        _replay(progress)
-    return progress
-
-
-def _ask_track() -> float:
-    while not 3 <= (cm := ask_number("How far apart are the middles of the tyres, in cm?")) <= 50:
-        print("That should be 3 to 50 cm.")
-    return cm
-
-
-def _ask_twice_if_odd(trial: Trial, routine: steps.Routine) -> list[float]:
-    """Once the robot is nearly right, a wild answer is more likely a slip of the keyboard."""
-    seen = ask_person(trial)
-    if is_straight(trial.kind) and routine.stage > steps.ROUGH:
-        share = math.hypot(*seen[:2]) / (trial.amount * LEG_CM)
-    else:
-        long_spin = is_spin(trial.kind) and trial.amount > 1
-        share = seen[2] / abs(step_deg(trial.kind) * trial.amount) if long_spin else 1.0
-    if 0.6 < share < 1.6 and math.hypot(*seen[:2]) < 300 and abs(seen[2]) < 3000:
-        return seen
-    print("That is far from what was expected. Check it, and type it again.")
-    return ask_person(trial)
-
-
-def _one_trial(
-    target: Target, virtual: bool, routine: steps.Routine, count: int, moved: bool
-) -> list[float]:
-    """Its log and what was seen. `moved` means that the robot may not be where it last stopped."""
+def _next_trial(guide: Guide, progress: Progress, moved: bool) -> list[float]:
+    """`moved` means that the robot may not be where it last stopped."""
+    routine = progress.routine()
     trial = Trial(routine.kind, routine.amount, routine.wall_cm)
-    if trial.wall_cm == steps.STAY and moved:
-        trial = trial._replace(wall_cm=steps.NEAR_CM if routine.stage == steps.GYRO else HOME_CM)
-    if not virtual and trial.wall_cm != steps.STAY:
-        words = instruction(trial._replace(kind=STAND) if routine.alone else trial)
-        if routine.alone:
-            words = words.replace("It will not move.", "Then stand clear: it drives by itself.")
-        input(f"Step {count}. {words} Press Enter.")
-    values = {"kind": trial.kind, "amount": trial.amount, "alone": routine.alone}
-    call = fill("trial($kind, $amount, $fit, $alone)", fit=vars(routine.calibration), **values)
-    log, seen = perform(target, virtual, call, trial.wall_cm)
-    return [
-        *log,
-        *(seen_alone(log) if routine.alone else seen or _ask_twice_if_odd(trial, routine)),
-    ]
+    if trial.wall_cm == iterative.STAY and moved:
+        near = routine.stage == iterative.GYRO
+        trial = trial._replace(wall_cm=iterative.NEAR_CM if near else HOME_CM)
+    believed = vars(routine.calibration)
+    first = routine.stage in (iterative.ROUGH, iterative.LEFT) and not routine.tries
+    expected = guide.expected(trial, Calibration(**believed), not first)
+    code = script(on_board.trial, trial.kind, trial.amount, believed, routine.alone)
+    log, seen = guide.step(f"Step {len(progress.trials) + 1}", trial, code, expected, routine.alone)
+    return [*log, *seen]
 
 
-def verdict(routine: steps.Routine, trials: int) -> str:
-    """How true its last trials were. Each of those was corrected for once more."""
-    drift_cm = abs(routine.curve) * 100**2 / (2 * routine.calibration.track_cm)
-    turn = max(abs(routine.left_turn), abs(routine.right_turn))
-    faults = {
-        "keep straight": abs(routine.curve) >= steps.TRIM_TOLERANCE,
-        "keep its speed": abs(routine.stretch) >= steps.SPEED_TOLERANCE,
-        "turn true": turn >= steps.TURN_TOLERANCE,
-    }
-    figures = (
-        f"In its last trials it ended {drift_cm:.1f} cm off the line after a metre, drove within "
-        f"{abs(routine.stretch):.1%} of the distance, and turned within {90 * turn:.1f}° of 90°."
-    )
-    if failed := [what for what, bad in faults.items() if bad]:
-        return (
-            f"POOR after {trials} trials: it would not {' or '.join(failed)}. {figures} Look for "
-            "a loose wheel, a dragging cable, a weak battery or a slippery floor, and try again."
-        )
-    return f"Good after {trials} trials. {figures}"
-
-
-@taking_turns
 def calibrate(
     port: str | None = None,
     *,
     move: bool = False,
     track_cm: float | None = None,
-    resume: files.PathLike | None = None,
+    resume: PathLike | None = None,
     decay: str = "slow",
 ) -> Calibration:
     """Measure, correct and measure again, until the robot goes straight and turns true.
@@ -148,48 +96,86 @@ def calibrate(
     """
     decay = one_of("decay", decay, DECAYS)
     track_cm = None if track_cm is None else number("track_cm", track_cm, 3, 50)
-    saved = _load(resume) if resume is not None and Path(resume).expanduser().exists() else None
-    target = find(port)
-    virtual = may_move(target, move)
-    has_gyro, body = transport.call(target.port, ON_BOARD)
-    track_cm = track_cm or (kit_of(body).track_cm if body else None)
-    wanted = {"decay": decay, "gyro": has_gyro}
-    wanted |= {"track_cm": track_cm} if track_cm else {}
-    if saved and (other := [name for name in wanted if saved.get(name) != wanted[name]]):
-        raise InputError(f"{resume} was begun with another {other[0]}. Give resume= a new name.")
-    # The virtual Pico may have been given another robot since, so only a file resumes it.
-    progress = saved or (None if virtual else _unfinished.get(target.port))
-    if progress and wanted.items() <= progress.items():
-        print(f"Carrying on after trial {len(progress['trials'])}.")
-    else:
-        robot = simulation.current.robot_of(kit_on(target))
-        track_cm = track_cm or (robot.track_cm if virtual else _ask_track())
-        progress = {"format": KIND, "version": FORMAT, **wanted, "track_cm": track_cm, "trials": []}
-    _unfinished[target.port] = progress
-    routine, trials, failures, moved, line = (
-        _replay(progress),
-        progress["trials"],
-        0,
-        True,
-        LiveOutput(),
-    )
-    while routine.stage != steps.DONE:
-        if resume is not None:
-            files.write_atomically(resume, json.dumps(progress) + "\n")
-        line.show(f"Calibrating: trial {len(trials) + 1} of about 17")
-        try:
-            trials.append(_one_trial(target, virtual, routine, len(trials) + 1, moved))
-        except PicoError as error:
-            failures, moved = failures + 1, True
-            if "cut short" not in str(error) or (virtual and failures == MOST_FAILURES):
-                raise
-            if not virtual:
-                print(error, file=sys.stderr)
-        else:
-            routine, failures, moved = _replay(progress), 0, False
-    if resume is not None:
-        files.write_atomically(resume, json.dumps(progress) + "\n")
-    del _unfinished[target.port]
+    advice = "Run the same call again to carry on from the last finished trial."
+    with using(port) as board, if_interrupted(advice):
+        guide = Guide(board, move)
+        if track_cm is None and guide.robot.knows_body:
+            track_cm = guide.robot.kit.track_cm
+        board.unfinished = progress = _starting_point(guide, decay, track_cm, resume)
+        if not guide.virtual:
+            print(HOW_TO_REDO)
+        failures, moved, line = 0, True, LiveOutput()
+        while True:
+            if resume is not None:
+                progress.save(resume)
+            if progress.finished:
+                break
+            line.show(f"Calibrating: trial {len(progress.trials) + 1} of about 17")
+            try:
+                progress.trials.append(_next_trial(guide, progress, moved))
+                failures, moved = 0, False
+            except Redo:
+                del progress.trials[-1:]
+            except CutShort as error:
+                failures, moved = failures + 1, True
+                if not guide.virtual:
+                    print(error, file=sys.stderr)
+                elif failures == MOST_FAILURES:
+                    raise
+        board.unfinished = None
     line.clear()
-    print(verdict(routine, len(trials)) + " (Simulated.)" * virtual)
-    return Calibration(**vars(routine.calibration))
+    routine = progress.routine()
+    print(verdict(routine, len(progress.trials)) + " (Simulated.)" * guide.virtual)
+    origin = guide.origin._replace(poor=bool(failings(routine)))
+    return Calibration(**vars(routine.calibration), origin=origin)
+
+
+def _make_way_for_a_sheet(path: Path) -> None:
+    if path.is_file() and path.stat().st_size:
+        try:
+            Measurements.load(path)
+        except ValueError:
+            raise InputError(
+                f"{path} is already there, and is no sheet of measurements. Give save= a new name."
+            ) from None
+        print(f"The earlier measurements are kept as {set_aside(path)}.")
+
+
+def measure(
+    port: str | None = None, *, move: bool = False, save: PathLike | None = None
+) -> Measurements:
+    """Guide you through one pass of trials, for `Calibration.fit`. `calibrate` does better.
+
+    `save` names a CSV file that is written after every step, so that stopping loses nothing.
+    """
+    advice = f"The steps so far are in {save}." if save else "Give save= to keep each step."
+    with using(port) as board, if_interrupted(advice):
+        guide, line, rows = Guide(board, move), LiveOutput(), Measurements()
+        if save is not None:
+            _make_way_for_a_sheet(Path(save).expanduser())
+        if not guide.virtual:
+            print(HOW_TO_REDO)
+        # These trials run on the data sheet's times, in which a faster kit would leave the floor.
+        faster = max(guide.robot.kit.data_sheet.speed_cm_s / Calibration().speed_cm_s, 1.0)
+        done: list[Measurements] = []
+        while len(done) < len(ROUTINE):
+            trial, label = ROUTINE[len(done)], f"Step {len(done) + 1} of {len(ROUTINE)}"
+            if is_straight(trial.kind):
+                trial = trial._replace(amount=max(int(trial.amount / faster), 1))
+            code = script(on_board.trial, trial.kind, trial.amount, None, False)
+            line.show(f"Measuring: {label.lower()}")
+            expected = guide.expected(trial, Calibration(), measured=False)
+            try:
+                log, seen = guide.step(label, trial, code, expected)
+                done.append(as_measurements(rows_from(trial, log, seen), "slow", guide.virtual))
+            except Redo:
+                del done[-1:]
+            except CutShort as error:
+                if guide.virtual:
+                    raise
+                print(error, file=sys.stderr)
+            rows = Measurements(row for step in done for row in step)
+            if save is not None and rows:
+                rows.save(save)
+    line.clear()
+    return rows

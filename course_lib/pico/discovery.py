@@ -5,13 +5,16 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from dataclasses import dataclass
+import threading
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
 from serial.tools import list_ports
 
-from course_lib.pico import browser, relay, turns, virtual_pico
+from course_lib.pico import relay, virtual_pico
+from course_lib.pico.board import Board
+from course_lib.pico.browser import BrowserBoard
 from course_lib.pico.errors import PicoError
 
 # MicroPython on a Pico, on a Pimoroni Pico LiPo and on SparkFun's XRP Controller.
@@ -29,27 +32,13 @@ NO_BROWSER = (
     f"Tests, graded runs and kernels with {VIRTUAL_ONLY} set only reach a virtual Pico, and a "
     'board in the browser is a real one. Use port="virtual".'
 )
+NONE_FOUND = "No real board was found."
+REHEARSE = 'To rehearse without it, pass port="virtual".'
 BOOT_MODE = (
     "The Pico is in boot mode, so it shows up as a drive and not as a serial port. Unplug it and "
     "plug it in without holding BOOTSEL. If the drive comes back, copy MicroPython's .uf2 file "
     'onto it. To carry on without it, pass port="virtual".'
 )
-
-
-@dataclass(frozen=True)
-class Target:
-    port: str
-    virtual: virtual_pico.VirtualPico | None = None  # set if it is one that this process controls
-    why: str = ""
-
-    @property
-    def in_browser(self) -> bool:
-        """Such a board counts as real, whatever it says of itself."""
-        return relay.link_at(self.port) is not None
-
-    @property
-    def place(self) -> str:
-        return "your browser's USB port" if self.in_browser else self.port
 
 
 def virtual_only() -> bool:
@@ -79,7 +68,7 @@ def in_boot_mode() -> bool:
     return False
 
 
-def _named(port: str) -> Target:
+def _checked_name(port: str) -> str:
     if not isinstance(port, str) or not port.strip() or port in ("auto", "list") or port[0] == "-":
         raise PicoError(
             f'port={port!r} is not a port. Give a name such as "COM5" or "/dev/ttyACM0", or '
@@ -94,7 +83,85 @@ def _named(port: str) -> Target:
         raise PicoError(f"Tests and graded runs only reach a virtual Pico, and {port} is not one.")
     if virtual_only() and relay.is_relay(real_name):
         raise PicoError(NO_BROWSER)
-    return Target(real_name if relay.link_at(real_name) else port)
+    return real_name
+
+
+class Boards:
+    """Every board that this kernel has used, so that each port has one `Board`."""
+
+    def __init__(self) -> None:
+        self._by_port: dict[str, Board] = {}
+        self._browser: BrowserBoard | None = None
+        self._lock = threading.Lock()
+
+    def _at(self, port: str, virtual: virtual_pico.VirtualPico | None = None) -> Board:
+        with self._lock:
+            known = self._by_port.get(port)
+            owner = known and known.virtual
+            # A virtual Pico that has ended leaves its port's name to the next comer.
+            if not known or (owner and not owner.running) or (virtual and owner is not virtual):
+                known = self._by_port[port] = Board(port, virtual)
+            return known
+
+    @property
+    def browser(self) -> BrowserBoard:
+        with self._lock:
+            if not self._browser:
+                self._browser = BrowserBoard(MICROPYTHON_USB_IDS)
+                self._by_port[self._browser.port] = self._browser
+            return self._browser
+
+    @property
+    def connected_in_browser(self) -> bool:
+        """Asks the page nothing, so a widget's callback may wait for it."""
+        return bool(self._browser and self._browser.relay.connected and not virtual_only())
+
+    def _real(self) -> Board | None:
+        if self.connected_in_browser:
+            return self._browser
+        found = attached()
+        if len(found) > 1:
+            raise PicoError(f"Several Picos are attached: {', '.join(found)}. Choose with port=.")
+        if found:
+            board = self._at(found[0])
+            board.was_attached = True
+            return board
+        if in_boot_mode():
+            raise PicoError(BOOT_MODE)
+        # Having used a real board, nobody expects the next answer to come from a simulated one.
+        link = None if virtual_only() or not self._browser else self._browser.relay.link
+        if link and link.ending != "button":
+            raise PicoError(f"{relay.ENDINGS[link.ending]} {relay.AGAIN} {REHEARSE}")
+        if any(board.was_attached for board in list(self._by_port.values())):
+            raise PicoError(f"The Pico is no longer attached. Plug it in again. {REHEARSE}")
+        return None
+
+    def find(self, port: str | None) -> Board:
+        """None is the one attached Pico or else the virtual one; "usb" insists on a real one."""
+        if port == "browser":
+            if virtual_only():
+                raise PicoError(NO_BROWSER)
+            self.browser.reach()
+            return self.browser
+        if port not in (None, "usb", "virtual"):
+            return self._at(_checked_name(port))
+        if port != "virtual" and (real := self._real()):
+            return real
+        if port == "usb":
+            raise PicoError(NO_BOARD)
+        virtual = virtual_pico.shared()
+        return self._at(virtual.port, virtual)
+
+
+boards = Boards()
+
+
+@contextlib.contextmanager
+def using(port: str | None) -> Iterator[Board]:
+    """The board, which no other thread may use until the block ends."""
+    board = boards.find(port)
+    with board.turn():
+        yield board
 
 
 def connect() -> None:
@@ -105,37 +172,4 @@ def connect() -> None:
     if virtual_only():
         print(NO_BROWSER)
     else:
-        browser.show_button(MICROPYTHON_USB_IDS)
-
-
-def find(port: str | None) -> Target:
-    """None is the one attached Pico or else the virtual one; "usb" insists on a real one.
-
-    Inside a `taking_turns` function it waits until no other thread is using that board.
-    """
-    target = _locate(port)
-    turns.wait_for(target.port)
-    return target
-
-
-def _locate(port: str | None) -> Target:
-    if port == "browser":
-        if virtual_only():
-            raise PicoError(NO_BROWSER)
-        return Target(browser.reach(MICROPYTHON_USB_IDS))
-    if port not in (None, "usb", "virtual"):
-        return _named(port)
-    if port != "virtual":
-        if not virtual_only() and (relayed := browser.connected_port()):
-            return Target(relayed)
-        found = attached()
-        if len(found) > 1:
-            raise PicoError(f"Several Picos are attached: {', '.join(found)}. Choose with port=.")
-        if found:
-            return Target(found[0])
-        if in_boot_mode():
-            raise PicoError(BOOT_MODE)
-        if port == "usb":
-            raise PicoError(NO_BOARD)
-    board = virtual_pico.shared()
-    return Target(board.port, board, "" if port else "No real board was found.")
+        boards.browser.show_button()

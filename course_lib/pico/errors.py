@@ -21,6 +21,18 @@ class NoPrompt(PicoError):
     """The handshake failed."""
 
 
+class NothingPushed(PicoError):
+    pass
+
+
+class CutShort(PicoError):
+    """A trial ended early, for a reason that a person can put right."""
+
+    def __init__(self, why: str) -> None:
+        super().__init__(f"The trial was cut short ({why}). Put that right and repeat it.")
+        self.why = why
+
+
 class Dropped(PicoError):
     """The link to a browser's board has ended."""
 

@@ -6,8 +6,7 @@ import os
 import re
 from pathlib import Path
 
-from course_lib.pico import virtual_pico
-from course_lib.pico.errors import Busy, NoPrompt, PicoError
+from course_lib.pico.errors import Busy, NoPrompt, NothingPushed, PicoError
 
 
 def cannot_open(port: str) -> PicoError:
@@ -29,14 +28,6 @@ def cannot_open(port: str) -> PicoError:
     )
 
 
-def nothing_pushed(port: str) -> PicoError:
-    if virtual_pico.is_shared(port):
-        return PicoError(
-            "The virtual Pico starts empty whenever the kernel starts. Push a table first."
-        )
-    return PicoError("The course's firmware is not on this board. Push a table first.")
-
-
 def explain(port: str, output: str) -> PicoError:
     if "failed to access" in output or "no device" in output:
         return cannot_open(port)
@@ -48,7 +39,7 @@ def explain(port: str, output: str) -> PicoError:
             f"`mpremote connect {port} ls`), then push again."
         )
     if re.search(r"no module named '(robot|store|seal|bench|brain|drivers)", output):
-        return nothing_pushed(port)
+        return NothingPushed("The course's firmware is not on this board. Push a table first.")
     if "could not enter raw repl" in output:
         return NoPrompt(f"The device on {port} does not answer as MicroPython.")
     if re.search(

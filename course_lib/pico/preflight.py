@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from course_lib.arguments import one_of
-from course_lib.calibration.result import Calibration
+from course_lib.calibration.result import Calibration, Origin
 from course_lib.learning.table import QTable, as_table
 from course_lib.robot.kit import Kit, as_kit
 from firmware.brain.controller import SAFE_CM
@@ -52,6 +52,38 @@ def response_cm(table: QTable, calibration: Calibration) -> float:
     return speed * (pings * PING_PERIOD_MS + calibration.lag_ms) / 1000
 
 
+def other_track(calibration: Calibration, kit: Kit) -> bool:
+    """An owner who gave no kit typed in the true track, which need not be the BurgerBot's."""
+    same_kit = calibration.origin and calibration.origin.track_cm == kit.track_cm
+    return abs(calibration.track_cm - kit.track_cm) > 0.5 and not same_kit
+
+
+def why_uncalibrated(calibration: Calibration, kit: Kit, robot: Origin | None) -> str:
+    """What to calibrate for, or "" if this calibration belongs to the robot."""
+    sheets = kit.data_sheet, Calibration()
+    if same := [n for n in NEEDED if any(getattr(calibration, n) == getattr(s, n) for s in sheets)]:
+        return ", ".join(same)
+    if other_track(calibration, kit):
+        return f"a track of {kit.track_cm:g} cm; this one is for {calibration.track_cm:g}"
+    if not (was := calibration.origin):
+        return ""
+    reasons = {"a better result; this one was POOR": was.poor}
+    if was.top_speed_cm_s and not was.pico:  # a real robot is known by its Pico, whatever its kit
+        other_motors = was.top_speed_cm_s != kit.top_speed_cm_s
+        reasons["this robot; that was measured on other motors"] = other_motors
+    if robot:
+        kind = "simulated" if was.simulated else "real"
+        reasons |= {
+            f"this robot; that was measured on a {kind} one": was.simulated != robot.simulated,
+            "this robot; that was measured with another Pico": was.pico not in ("", robot.pico)
+            and robot.pico != "",
+            "this motor driver": was.driver not in ("", robot.driver),
+            "its gyro": robot.gyro not in ("", was.gyro),
+            "its encoders": robot.encoders not in ("", was.encoders),
+        }
+    return next((reason for reason, applies in reasons.items() if applies), "")
+
+
 def checklist(
     table: QTable,
     calibration: Calibration | None = None,
@@ -59,10 +91,11 @@ def checklist(
     *,
     kit: Kit | None = None,
     override_on_board: bool | None = None,
+    robot: Origin | None = None,
 ) -> Checklist:
     """Confirm "battery", "floor", "space" and "power". The other items are checked for you.
 
-    `kit` is the table's own unless you give another.
+    `kit` is the table's own unless you give another. Only a push knows the last two arguments.
     """
     table = as_table(table)
     names = [confirmed] if isinstance(confirmed, str) else confirmed
@@ -74,10 +107,8 @@ def checklist(
         return any(twin or (isinstance(p, float) and p >= least) for twin, p in levels)
 
     kit = as_kit(kit, table.kit)
-    fitted, sheets = calibration or kit.data_sheet, (kit.data_sheet, Calibration())
-    unmeasured = [n for n in NEEDED if any(getattr(fitted, n) == getattr(s, n) for s in sheets)]
-    if not unmeasured and kit.robot_fields and abs(fitted.track_cm - kit.track_cm) > 0.5:
-        unmeasured = [f"a track of {kit.track_cm:g} cm; this one is for {fitted.track_cm:g}"]
+    fitted = calibration or kit.data_sheet
+    lacking = why_uncalibrated(fitted, kit, robot)
     overhang_cm = kit.front_cm - kit.sonar_cm
     near = overhang_cm + max(LEAST_NEAR_CM, SAFE_CM + response_cm(table, fitted))
     turns = Item(
@@ -109,11 +140,7 @@ def checklist(
                 Item(text, name in ticked, f'confirm with "{name}"')
                 for name, text in BY_HAND.items()
             ),
-            Item(
-                "It is calibrated",
-                not unmeasured,
-                f"run pico.calibrate() for {', '.join(unmeasured)}",
-            ),
+            Item("It is calibrated", not lacking, f"run pico.calibrate() for {lacking}"),
             *[turns] * bool(kit.robot_fields or not turns.passed),
         )
     )

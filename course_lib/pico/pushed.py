@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import html
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 from urllib.parse import quote
 from weakref import WeakSet
 
-from course_lib.pico.preflight import Checklist
+if TYPE_CHECKING:
+    from course_lib.pico.preflight import Checklist
 
 
 class Watcher(Protocol):

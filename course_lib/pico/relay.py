@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from course_lib.pico.errors import Dropped, Unreachable
-from course_lib.pico.ports import STALL_S, PtyPort, SocketPort
+from course_lib.pico.serial_ports import STALL_S, PtyPort, SocketPort
 
 Send = Callable[[dict[str, Any], list[bytes]], None]
 TICK_S = 0.02
@@ -123,7 +123,7 @@ class Relay:
         if self.link:
             self.link.tell("bytes", data)
 
-    def hear(self, message: dict[str, Any], data: bytes = b"") -> None:
+    def receive(self, message: dict[str, Any], data: bytes = b"") -> None:
         kind, link = message["kind"], self.link
         if kind == "here":
             self.lacking = str(message["lacking"])
@@ -140,13 +140,6 @@ class Relay:
             else:
                 link.heard += 1
                 self.port.write(data, BURST_S if link.calls else STALL_S)
-
-
-current: Relay | None = None
-
-
-def link_at(port: str) -> Link | None:
-    return current.link if current and current.port.name == port else None
 
 
 def is_relay(port: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -76,7 +77,7 @@ class Simulation:
         robot = on_calibration_day(self.robot_of(kit))
         simulator = self.twin.description.simulator
         setting = scene(robot, Event(), None, "goal", self.seed, self.trials, simulator)
-        return setting | {"wall_cm": wall_cm}
+        return setting | {"wall_cm": 0 if math.isinf(wall_cm) else wall_cm}
 
 
 current = Simulation()

@@ -14,19 +14,20 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from course_lib.pico import relay
+from course_lib.pico import on_board
 from course_lib.pico.errors import NoPrompt, PicoError, TimedOut, in_the_way
 from course_lib.pico.failures import explain
+from course_lib.pico.scripts import source_of
 
 MPREMOTE = (sys.executable, "-P", "-m", "mpremote")
 SHORT_S = 30.0
 PROBE_S = 12.0
 LIST_FILES = "import os; print(os.listdir())"
-_active: dict[subprocess.Popen[str], str] = {}
+Started = Callable[[subprocess.Popen[str]], None]  # is told of each mpremote
 
 
 class Exec(NamedTuple):
@@ -51,39 +52,29 @@ class SoftReset:
 
 
 Step = Exec | Start | Put | SoftReset
-# A result is written in pieces, because a used heap may have no gap for it as one string.
-PRELUDE = """import json, sys
-def result(x):
-    print('result:', end='')
-    json.dump(x, sys.stdout)
-    print()
-print('started')
-"""
+PRELUDE = source_of(on_board.result) + "print('started')\n"
 # mpremote leaves the board at its prompt. This hands it back to BOOTSEL, without the USB drop
-# of a hard reset, and only if main.py is ours: the table lists its hash. Parsing the table here
-# would leave it on the interpreter's stack, and so in the heap, for as long as main.py runs.
-START_MAIN = """
-try:
-    import store
-    mark, text = store.file_hash('main.py'), ''
-    with open(store.TABLE) as f:
-        while mark not in text and (more := f.read(128)):
-            text = text[-64:] + more
-except Exception:
-    mark = ''
-if mark and mark in text:
-    import main
-"""
+# of a hard reset.
+START_MAIN = source_of(on_board.main_is_ours) + "if main_is_ours():\n    import main\n"
 HAND_BACK = (SoftReset(), Start(START_MAIN))
 
 
-def _why_no_prompt(port: str, folder: str) -> PicoError:
+def _command(port: str, words: Sequence[str]) -> list[str]:
+    return [*MPREMOTE, "connect", f"port:{port}", *words]
+
+
+def command(port: str, code: str) -> list[str]:
+    """For another process to run: the code, and then as HAND_BACK."""
+    return _command(port, ["exec", PRELUDE + code, "soft-reset", "exec", "--no-follow", START_MAIN])
+
+
+def _why_no_prompt(port: str, folder: str, started: Started) -> PicoError:
     """Without the soft reset, a board that is stuck in boot.py does answer."""
     listing = ""
     for _ in range(2):  # the prompt of an interrupted boot.py can derail the first try
         with contextlib.suppress(PicoError):
             listing = listing or "".join(
-                _mpremote(port, ["resume", "exec", LIST_FILES], PROBE_S, folder)
+                _mpremote(port, ["resume", "exec", LIST_FILES], PROBE_S, folder, started)
             )
     if not listing:
         return PicoError(
@@ -114,7 +105,9 @@ def _words(step: Step, file: Path) -> list[str]:
     return ["run", file.name]
 
 
-def stream(port: str, steps: Sequence[Step], timeout_s: float = SHORT_S) -> Iterator[str]:
+def stream(
+    port: str, steps: Sequence[Step], timeout_s: float = SHORT_S, started: Started = lambda _: None
+) -> Iterator[str]:
     """Yield the board's lines as they come, and "" every 20 ms while it is silent.
 
     The steps share one connection, so that nothing else can use the port between them.
@@ -125,21 +118,21 @@ def stream(port: str, steps: Sequence[Step], timeout_s: float = SHORT_S) -> Iter
         ]
         heard = False
         try:
-            for line in _mpremote(port, words, timeout_s, folder):
+            for line in _mpremote(port, words, timeout_s, folder, started):
                 heard |= bool(line)
                 yield line
         except (NoPrompt, TimedOut) as error:
             # On some ports a failed handshake blocks, so a timeout in silence may be one too.
             if isinstance(error, NoPrompt) or not heard:
-                raise _why_no_prompt(port, folder) from None
+                raise _why_no_prompt(port, folder, started) from None
             raise
 
 
-def _mpremote(port: str, words: Sequence[str], timeout_s: float, folder: str) -> Iterator[str]:
-    if link := relay.link_at(port):
-        link.greet()
+def _mpremote(
+    port: str, words: Sequence[str], timeout_s: float, folder: str, started: Started
+) -> Iterator[str]:
     process = subprocess.Popen(
-        [*MPREMOTE, "connect", f"port:{port}", *words],
+        _command(port, words),
         cwd=folder,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
@@ -148,9 +141,7 @@ def _mpremote(port: str, words: Sequence[str], timeout_s: float, folder: str) ->
         errors="replace",
         env=os.environ | {"PYTHONUTF8": "1"},
     )
-    _active[process] = port
-    if link:
-        link.watch(process)
+    started(process)
     lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
 
     def read() -> None:
@@ -179,14 +170,11 @@ def _mpremote(port: str, words: Sequence[str], timeout_s: float, folder: str) ->
     finally:
         process.kill()
         process.wait()
-        del _active[process]
     if process.returncode:
-        if link:
-            link.check()
         raise explain(port, "".join(said))
 
 
-def results(lines: Iterator[str] | list[str]) -> list[Any]:
+def results(lines: Iterable[str]) -> list[Any]:
     """All that the code passed to `result`."""
     return [json.loads(line[7:]) for line in lines if line.startswith("result:")]
 
@@ -195,11 +183,3 @@ def call(port: str, code: str, timeout_s: float = SHORT_S) -> Any:
     """Run code on the board and return the last thing that it passed to `result`."""
     found = results(stream(port, [Exec(code), *HAND_BACK], timeout_s))
     return found[-1] if found else None
-
-
-def hang_up(port: str) -> None:
-    """End any mpremote of ours that holds this port."""
-    for process, held in list(_active.items()):
-        if held == port:
-            process.kill()
-            process.wait()

@@ -13,6 +13,12 @@ from typing import Any, Self
 
 from course_lib.pico.errors import PicoError
 
+# Interrupting or restarting a kernel signals its whole group, and some processes must outlive that.
+APART: dict[str, Any] = {
+    "start_new_session": True,
+    "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+}
+
 
 class VirtualPico:
     """Options are those of the server, which is a process of its own."""
@@ -28,9 +34,7 @@ class VirtualPico:
             stdout=subprocess.PIPE,
             text=True,
             env=os.environ | {"PYTHONPATH": path},
-            # Interrupting a cell signals the kernel's whole group, and the board must outlive that.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            **APART,
         )
         self._lock = threading.Lock()
         self._unanswered = 0
@@ -52,6 +56,10 @@ class VirtualPico:
     @property
     def port(self) -> str:
         return str(self.control("about")["port"])
+
+    @property
+    def running(self) -> bool:
+        return self.process.poll() is None
 
     def close(self) -> None:
         atexit.unregister(self.close)
@@ -77,10 +85,6 @@ def shared() -> VirtualPico:
     """This kernel's own virtual Pico, started on first use."""
     global _shared
     with _starting:
-        if _shared is None or _shared.process.poll() is not None:
+        if _shared is None or not _shared.running:
             _shared = VirtualPico()
         return _shared
-
-
-def is_shared(port: str) -> bool:
-    return bool(_shared and _shared.process.poll() is None and _shared.port == port)

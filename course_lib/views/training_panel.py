@@ -15,10 +15,8 @@ from course_lib.learning.runs import Evaluation, percent
 from course_lib.learning.table import QTable
 from course_lib.learning.training import Training, train
 from course_lib.pico.board_files import table_id
-from course_lib.pico.browser import connected_port
-from course_lib.pico.discovery import find
+from course_lib.pico.discovery import boards, using
 from course_lib.pico.pushed import watchers
-from course_lib.pico.turns import taking_turns
 from course_lib.progress_bar import Quiet
 from course_lib.refusals import InputError
 from course_lib.views.canvas import Picture, above, beside, caption
@@ -237,14 +235,13 @@ class TrainingPanel(Panel):
         halted, values = self.table if self._halted else None, self.values
         has_turn = threading.Event()
 
-        @taking_turns
         def push() -> None:
             try:
-                find(None)
-                has_turn.set()
-                world, options = self._setup(values)
-                with Quiet():
-                    pushed = pico.push(table := halted or train(world, **options))
+                with using(None):
+                    has_turn.set()
+                    world, options = self._setup(values)
+                    with Quiet():
+                        pushed = pico.push(table := halted or train(world, **options))
                 sent = f"Sent the table of {_describe(table)}."
                 report = "\n".join([pushed.headline, sent, *pushed.notes[1:]])
                 self._pushed = _Push(pushed.port, self._boards[pushed.port], report)
@@ -261,7 +258,7 @@ class TrainingPanel(Panel):
         threading.Thread(target=push).start()
         # So that a cell run straight after the click comes second. A browser's bytes may arrive on
         # this very thread, so it must not be held for long.
-        has_turn.wait(0.5 if connected_port() else 10)
+        has_turn.wait(0.5 if boards.connected_in_browser else 10)
 
     def table_pushed(self, port: str, table_id: str) -> None:
         """Hears of every push from this kernel. One that broke off has no id."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
@@ -10,7 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from course_lib.arguments import flag, function_of, number, one_of, seed_of, whole
-from course_lib.calibration.result import Calibration, Measurements
+from course_lib.calibration.measurements import Measurements
+from course_lib.calibration.result import Calibration, Origin
 from course_lib.calibration.simulated_person import (
     Workshop,
     as_measurements,
@@ -296,12 +298,16 @@ class Twin(World):
         robot, fittings = pack(self.draw(1, seed)).tobytes(), self.description.fittings
         errors = stream(seed, TESTING) + 2
         (record,) = _measured(self.description.in_workshop, fittings, "measured", robot, errors, 0)
-        return Calibration(*record.tolist())
+        parts = {name: getattr(fittings, name) or "" for name in ("driver", "gyro", "encoders")}
+        origin = Origin.of(fittings.kit, simulated=True)._replace(**parts)
+        return dataclasses.replace(Calibration(*record.tolist()), origin=origin)
 
     def measure(self, seed: int = 0) -> Measurements:
         """One pass of trials on this twin's first robot, measured as a person would."""
         fittings = self.description.fittings._replace(gyro=None, encoders=None)
         run, errors = partial(self.description.in_workshop, fittings), stream(seed, TESTING) + 2
-        rows = as_measurements(measure_robots(run, pack(self.draw(1, seed)), errors))
-        rows.fast_decay, rows.as_simulated = fittings.decay == "fast", tuple(rows)
+        rows = as_measurements(
+            measure_robots(run, pack(self.draw(1, seed)), errors), fittings.decay
+        )
+        rows.as_simulated = tuple(rows)
         return rows

@@ -17,7 +17,7 @@ from tests.browser.web_serial import Cable
 from tests.pico.faulty_pico import VirtualPico
 from tests.pico.helpers import drives, motors_on, until
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.slow]
 expect.set_options(timeout=120_000)
 # The one place where a kernel under test may reach a "real" board. It still sees no USB device.
 OPT_OUT = """
@@ -80,7 +80,7 @@ def disconnect(page):
     button = run(page, "pico.connect()").locator("button")
     if button.inner_text() == "Disconnect":
         button.click()
-    until(lambda: printed(page, "print(relay.current.connected)") == "False")
+    until(lambda: printed(page, "print(discovery.boards.connected_in_browser)") == "False")
 
 
 def place(lab, pace):
@@ -189,6 +189,7 @@ def test_closing_the_tab_stops_the_robot_and_a_new_tab_carries_on(lab, page):
     lab.cable.fit(page)
     ends_as(lab, "interrupted")
     assert "may still be moving" in printed(page, "print(said)")
+    assert "Press Connect" in printed(page, "pico.fetch_log()")
     connect(page)
     assert printed(page, LAST_ENDING) == "interrupted"
 

@@ -20,8 +20,8 @@ pytestmark = needs_chromium
 expect.set_options(timeout=120_000)
 TRAINING = "panel = views.TrainingPanel(GridWorld(sensor_noise=0.1, heading_noise=0.05))\npanel"
 MISMATCHES = """
-from course_lib.pico import transport, scripts, virtual_pico
-lines = transport.stream(virtual_pico.shared().port, [transport.Exec(scripts.VERIFY)])
+from course_lib.pico import on_board, scripts, transport, virtual_pico
+lines = transport.stream(virtual_pico.shared().port, [transport.Exec(scripts.script(on_board.verify))])
 board = "".join(transport.results(lines)[1:])
 print(sum(int(a) != b for a, b in zip(board, panel.table.values.argmax(axis=1), strict=True)))
 """

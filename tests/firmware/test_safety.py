@@ -15,7 +15,7 @@ from course_lib.pico import simulation, transport
 from course_lib.robot.wiring import PRESETS
 from firmware.brain import body, controller, watching
 from firmware.brain.sensing import median_of
-from tests.pico.helpers import drives, motors_on, mpremote, on_board, until
+from tests.pico.helpers import drives, motors_on, mpremote, mpremotes, on_board, until
 
 WIRED = [name for name, wiring in PRESETS.items() if wiring]
 STEADY = Robot(lag_ms=70, reading_ms=20, delay_ms=5)
@@ -190,7 +190,7 @@ def test_interrupting_the_cell_stops_the_robot(board):
     signal.signal(signal.SIGINT, before)
     count = len(drives(board))
     led_blinks(board)
-    assert not motors_on(board) and len(drives(board)) == count and not transport._active
+    assert not motors_on(board) and len(drives(board)) == count and not mpremotes()
 
 
 def test_the_log_is_bounded_and_keeps_the_newest_runs(board):

@@ -19,12 +19,12 @@ class VirtualPico(virtual_pico.VirtualPico):
 
     def fit_firmware(self):
         """Copying the firmware is most of a first push, so do it once and keep the flash."""
-        if VirtualPico._flash_with_firmware:
-            self.control("flash", VirtualPico._flash_with_firmware)
-            return
-        pico.push(QTable(), self.port)
-        transport.call(self.port, "import os\nos.remove('q_table.json')")
-        VirtualPico._flash_with_firmware = self.control("flash")
+        if not VirtualPico._flash_with_firmware:
+            pico.push(QTable(), self.port)
+            transport.call(self.port, "import os\nos.remove('q_table.json')")
+            VirtualPico._flash_with_firmware = self.control("flash")
+            self.control("renew")
+        self.control("flash", VirtualPico._flash_with_firmware)
 
 
 class Sonar(devices.Sonar):
@@ -110,6 +110,10 @@ class Server(server.Server):
             if name in ("history", "bridges"):  # the last pins set act only once time moves on
                 self.rig.run_until(self.rig.now_us + 1)
             match name:
+                case "about" if self.serial != Server.serial:
+                    return {"port": self.port.name, "interpreter": None}
+                case "pose_as_real":  # with this serial number
+                    self.serial = value
                 case "pins":
                     return {str(pin): level for pin, level in self.rig.pins.items()}
                 case "history":
@@ -130,9 +134,15 @@ class Server(server.Server):
                     self.cut_link_at = value
                 case "cut_power":  # in the middle of the nth write to flash after a reset
                     self.cut_power_at = value
+                    self._flash.with_suffix(".writes").write_text("")
+                case "left_until" if value == "cut_link":
+                    return self.cut_link_at
+                case "left_until":
+                    return self.cut_power_at - self._flash.with_suffix(".writes").stat().st_size
                 case "renew":
                     self._end_chip()
                     self._flash.write_bytes(b"\xff" * server.BLOCK * self._blocks)
+                    self.serial = Server.serial
                     self.rig, self._pace, self.cut_link_at = Rig(), 0.0, 0
                     self._power_cycle(unplug=True)
                 case "flash" if value is None:

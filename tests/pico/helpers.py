@@ -1,8 +1,11 @@
 import subprocess
 import time
 
+import psutil
+
 from course_lib.pico import transport
-from course_lib.pico.scripts import VERIFY
+from course_lib.pico.on_board import verify
+from course_lib.pico.scripts import script
 from course_lib.robot.wiring import PRESETS, motor_pins
 
 
@@ -12,12 +15,24 @@ def mpremote(port, *words, cwd=None):
     return subprocess.run(command, capture_output=True, text=True, timeout=120, cwd=cwd)
 
 
+def mpremotes():
+    """Those that this process started, and that still run."""
+    return [child for child in psutil.Process().children() if "mpremote" in child.cmdline()]
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def on_board(board, code):
     return transport.results(transport.stream(board.port, [transport.Exec(code)], 300))[-1]
 
 
 def choices_on(board):
-    lines = transport.stream(board.port, [transport.Exec(VERIFY)], 300)
+    lines = transport.stream(board.port, [transport.Exec(script(verify))], 300)
     return "".join(transport.results(lines)[1:])
 
 

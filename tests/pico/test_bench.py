@@ -5,13 +5,14 @@ import time
 import numpy as np
 import pytest
 
-from course_lib import evaluate, pico, train
+from course_lib import Calibration, Kit, evaluate, pico, train
 from course_lib.lessons import bench as module
 from course_lib.lessons.bench import Bench
 from course_lib.lessons.road import RoadWorld
 from course_lib.pico import transport
 from course_lib.pico.errors import Busy
 from tests.pico.faulty_pico import VirtualPico
+from tests.pico.helpers import on_board
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +89,7 @@ def test_an_interrupt_frees_the_port(board, port, naps):
     assert transport.call(port, "result(1)") == 1
 
 
+@pytest.mark.slow
 def test_the_port_is_exclusive_and_a_new_bench_takes_over(port):
     forgotten = Bench(port)
     if port.startswith("/"):
@@ -99,6 +101,7 @@ def test_the_port_is_exclusive_and_a_new_bench_takes_over(port):
         forgotten.ask(0)
 
 
+@pytest.mark.slow
 def test_a_pulled_cable_is_a_plain_error(board, port):
     board.control("cut_link", 1)
     with pytest.raises(pico.PicoError, match="cable"):
@@ -110,6 +113,7 @@ def test_a_pulled_cable_is_a_plain_error(board, port):
     assert not module._open
 
 
+@pytest.mark.slow
 def test_a_board_that_restarts_is_given_up_on(board, port, monkeypatch):
     with Bench(port) as bench:
         board.control("power_cycle")
@@ -119,8 +123,17 @@ def test_a_board_that_restarts_is_given_up_on(board, port, monkeypatch):
     assert transport.call(port, "result(1)") == 1
 
 
+def test_the_game_leaves_a_robot_its_wiring_body_and_calibration(real, table, naive):
+    kit, stored = Kit(diameter_cm=14, board="l298n"), "import store\nresult(store.load())"
+    pico.push(naive, real.port, kit=kit, calibration=Calibration(trim=0.03))
+    before = on_board(real, stored)
+    assert pico.push(table, real.port, board="bare").board == "l298n"
+    pico.push(naive, real.port)
+    assert on_board(real, stored) == before
+
+
 def test_the_wrong_table_or_none_is_explained(board, naive):
-    with pytest.raises(pico.PicoError, match="Push a table first"):
+    with pytest.raises(pico.PicoError, match="no table on the board"):
         Bench(board.port)
     pico.push(naive, board.port)
     with pytest.raises(pico.PicoError, match="not for the bench game"):
@@ -128,6 +141,7 @@ def test_the_wrong_table_or_none_is_explained(board, naive):
     assert is_back_in_main(board)
 
 
+@pytest.mark.slow
 def test_it_works_over_the_socket_that_windows_uses(table):
     with VirtualPico(transport="socket") as board:
         pico.push(table, board.port, board="bare")

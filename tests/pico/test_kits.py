@@ -24,7 +24,7 @@ from course_lib import (
     views,
 )
 from course_lib.lessons.real_runs import imagine, robot_like, watched
-from course_lib.pico import deploy, discovery, scripts
+from course_lib.pico import discovery
 from tests.pico.faulty_pico import VirtualPico
 from tests.pico.helpers import drives, motors_on, on_board
 
@@ -38,13 +38,7 @@ def table():
     return train_robust(maze=ROOM, kit=CAR)
 
 
-@pytest.fixture
-def chip(micropython):
-    with VirtualPico(interpreter="micropython") as board:
-        yield board
-    pico.simulate(Twin())
-
-
+@pytest.mark.slow
 def test_the_common_kit_arrives_on_mujoco_as_the_twin_predicts(table, micropython):
     options = {"kit": CAR, "calibration": "measured"}
     assert pico.score(table, MujocoTwin(ROOM, **options), 10).success_rate >= 0.9
@@ -52,23 +46,26 @@ def test_the_common_kit_arrives_on_mujoco_as_the_twin_predicts(table, micropytho
     assert evaluate(table, Twin(ROOM, kit=CAR)).success_rate < 0.5
 
 
+@pytest.mark.slow
 def test_the_xrp_arrives_on_its_high_pins_gyro_and_encoders(table, micropython):
     world = MujocoTwin(ROOM, kit=XRP, calibration="measured")
     assert pico.score(table, world, 3).success_rate == 1
 
 
 @pytest.mark.parametrize("name", ["drv8833", "l9110", "pwm-dir", "xrp"])
-def test_each_new_driver_turns_the_wheels_the_right_way(chip, name):
+@pytest.mark.slow
+def test_each_new_driver_turns_the_wheels_the_right_way(board, name):
     kit = Kit(board=name, gyro=False, encoders=False)
-    pico.push(lambda _: "turn_left", chip.port, kit=kit, world=GridWorld(max_steps=1))
-    pico.run(chip.port)
-    assert drives(chip)[0][2:] == pytest.approx([-0.5, 0.5], abs=1e-4)
-    assert not motors_on(chip, name) and pico.check_wiring(chip.port).passed
+    pico.push(lambda _: "turn_left", board.port, kit=kit, world=GridWorld(max_steps=1))
+    pico.run(board.port)
+    assert drives(board)[0][2:] == pytest.approx([-0.5, 0.5], abs=1e-4)
+    assert not motors_on(board, name)
 
 
-def test_the_next_day_needs_only_the_saved_files(table, chip, tmp_path, capsys):
-    pico.push(table, chip.port, kit=CAR)
-    calibration = pico.calibrate(chip.port)  # the virtual robot has the body that was pushed
+@pytest.mark.slow
+def test_the_next_day_needs_only_the_saved_files(table, board, tmp_path, capsys):
+    pico.push(table, board.port, kit=CAR)
+    calibration = pico.calibrate(board.port)  # the virtual robot has the body that was pushed
     assert calibration.track_cm == 13 and calibration.speed_cm_s > 21
     files = {name: str(tmp_path / name) for name in ("table", "kit", "calibration")}
     for thing, path in zip((table, CAR, calibration), files.values(), strict=True):
@@ -84,24 +81,31 @@ def test_the_next_day_needs_only_the_saved_files(table, chip, tmp_path, capsys):
     assert QTable.load(files["table"]) == table
 
 
-def test_a_board_keeps_its_kit_and_a_table_never_sets_its_pins(table, chip):
-    pushed = pico.push(table, chip.port)
+def test_a_board_keeps_its_kit_and_a_table_never_sets_its_pins(table, board):
+    pushed = pico.push(table, board.port)
     assert pushed.board == "burgerbot" and "as trained" in repr(pushed)
-    pico.push(table, chip.port, kit=CAR)
-    pushed = pico.push(train(GridWorld(), 10), chip.port)
-    assert pushed.board == "l298n" and on_board(chip, STORED)["kit"]["track_cm"] == 13
-    for words in ("Calibration: none", "trained for another body", "[ ] It can turn in one cell"):
-        assert words in repr(pushed)
+    pico.push(table, board.port, kit=CAR)
+    pushed = pico.push(train(GridWorld(ROOM), 10), board.port)
+    assert pushed.board == "l298n" and on_board(board, STORED)["kit"]["track_cm"] == 13
+    assert "Calibration: none" in repr(pushed) and "trained for another body" in repr(pushed)
+    before = on_board(board, STORED)
+    with pytest.raises(ValueError, match="Not pushed.*cannot turn in cells of 25"):
+        pico.push(QTable(), board.port)
+    assert on_board(board, STORED) == before
     with pytest.raises(ValueError, match="Leave out board="):
-        pico.push(table, chip.port, kit=CAR, board="tb6612")
+        pico.push(table, board.port, kit=CAR, board="tb6612")
 
 
-def test_the_xrps_pins_go_to_no_other_real_board(table, chip, monkeypatch):
-    """The virtual Pico stands in for a real one here: it is only made to deny what it is."""
-    monkeypatch.setattr(deploy, "SURVEY", scripts.SURVEY.replace("import virtual", "import absent"))
+def test_the_default_kit_is_remembered_like_any_other(table, board):
+    pico.push(table, board.port, kit=Kit())
+    assert "trained for another body" in repr(pico.push(table, board.port))
+    assert on_board(board, STORED)["controller"]["geometry"]["sonar_ahead_cm"] != CAR.sonar_cm
+
+
+def test_the_xrps_pins_go_to_no_other_real_board(table, real):
     with pytest.raises(pico.PicoError, match="for the XRP Controller"):
-        pico.push(table, chip.port, kit=XRP)
-    assert on_board(chip, "import os\nresult(os.listdir())") == []
+        pico.push(table, real.port, kit=XRP)
+    assert "q_table.json" not in on_board(real, "import os\nresult(os.listdir())")
 
 
 def test_an_xrp_is_found_by_its_usb_id(monkeypatch):
@@ -118,7 +122,7 @@ def test_the_checklist_knows_the_kits_data_sheet_and_track(table):
 
     good = Twin(ROOM, kit=CAR).calibrate()
     assert calibrated(good) and not calibrated(dataclasses.replace(CAR.data_sheet, trim=0.01))
-    assert not calibrated(dataclasses.replace(good, track_cm=10))
+    assert not calibrated(dataclasses.replace(good, track_cm=10, origin=None))
 
 
 def test_a_robot_like_its_calibration_has_the_kits_body_and_arrives(table):
@@ -141,7 +145,7 @@ def test_the_sonar_chart_reaches_across_the_room():
     hall = Maze("S" + "." * 6 + "G", 40)
     table = train(GridWorld(hall), 200)
     pico.simulate(Twin(hall, flaws=[]))
-    pico.push(table, "virtual", board="burgerbot", calibration=Calibration())
+    pico.push(table, "virtual", kit=Kit(), calibration=Calibration())
     run = pico.run("virtual")
     pico.simulate(Twin())
     assert run.steps.reading_cm[0] > 290

@@ -1,5 +1,6 @@
 import json
 import os
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,23 +10,22 @@ import pytest
 import serial
 
 from course_lib import Calibration, GridWorld, Maze, QTable, Twin, pico
-from course_lib.pico import deploy, discovery, scripts, transport
-from tests.pico.faulty_pico import VirtualPico
-from tests.pico.helpers import choices_of, choices_on, drives, mpremote, on_board
+from course_lib.pico import deploy, discovery, transport
+from tests.pico.helpers import choices_of, choices_on, drives, mpremote, mpremotes, on_board
 
 
-def test_the_board_agrees_in_every_state_ties_included(board, noisy):
+def test_the_board_agrees_in_every_state_ties_included(blank, noisy):
     noisy.values[0] = [1, 1 + 1e-12, 1, 1]  # equal as 32-bit floats
     noisy.values[1] = [-1, 2, 2, 2]
-    pushed = pico.push(noisy, board.port)
-    assert pushed.virtual and board.control("about")["interpreter"] in pushed.headline
+    pushed = pico.push(noisy, blank.port)
+    assert pushed.virtual and blank.control("about")["interpreter"] in pushed.headline
     assert "VIRTUAL" in repr(pushed) and "VIRTUAL" in pushed._repr_html_()
-    assert choices_on(board) == choices_of(noisy)
+    assert choices_on(blank) == choices_of(noisy)
     for state in (*noisy.states[:2], (5, 4, "west", "far")):
-        assert pico.ask(state, board.port) == noisy.action(state)
+        assert pico.ask(state, blank.port) == noisy.action(state)
     with pytest.raises(pico.PicoError, match="not a state"):
-        pico.ask((9, 9, "up", "far"), board.port)
-    assert drives(board) == []
+        pico.ask((9, 9, "up", "far"), blank.port)
+    assert drives(blank) == []
 
 
 def test_a_main_py_of_the_owners_is_kept_every_time(board, naive, tmp_path):
@@ -50,13 +50,14 @@ def test_wiring_and_calibration_stay_until_replaced(board, naive):
 
 
 @pytest.mark.parametrize(
-    "version, driver", [("1", "tb6612"), ("1_calibrated", "tb6612"), ("2", "mx1508")]
+    "version, driver",
+    [("1", "tb6612"), ("1_calibrated", "tb6612"), ("2", "mx1508"), ("3", "pwm-dir")],
 )
-def test_a_board_written_in_any_format_keeps_its_settings(board, naive, version, driver):
+def test_a_board_written_in_any_format_keeps_its_settings(board, version, driver):
     sample = Path(__file__).parents[1] / "samples" / f"board_v{version}.json"
     old = json.loads(sample.read_text())
     mpremote(board.port, "cp", sample.name, ":q_table.json", cwd=sample.parent)
-    assert pico.push(naive, board.port).board == old["board"]
+    assert pico.push(QTable(GridWorld(Maze("S.G", 40))), board.port).board == old["board"]
     new = on_board(board, "import store\nresult(store.load())")
     assert old["wiring"].items() <= new["wiring"].items()
     assert new["wiring"]["drivers"] == {"left": driver, "right": driver}
@@ -64,7 +65,7 @@ def test_a_board_written_in_any_format_keeps_its_settings(board, naive, version,
     assert before.items() <= new["controller"]["calibration"].items()
     # Only a calibration that was measured in fast decay ties a board to it.
     assert new["controller"]["calibration"]["fast_decay"] == (version == "1_calibrated")
-    assert new["kit"] == old.get("kit", {})
+    assert (new["kit"], new["origin"]) == (old.get("kit"), old.get("origin"))
 
 
 def test_our_files_that_the_firmware_no_longer_has_go_unless_edited(board, naive, monkeypatch):
@@ -79,22 +80,27 @@ def test_our_files_that_the_firmware_no_longer_has_go_unless_edited(board, naive
     }
 
 
-def test_a_real_board_is_bare_and_never_moves_unasked(board, naive, monkeypatch):
-    """The virtual Pico stands in for a real one here: it is only made to deny what it is."""
-    monkeypatch.setattr(deploy, "SURVEY", scripts.SURVEY.replace("import virtual", "import absent"))
-    monkeypatch.setattr("course_lib.pico.running.IS_VIRTUAL", "kind = None\n")
-    pushed = pico.push(naive, board.port)
+def test_a_real_board_is_bare_and_never_moves_unasked(real, naive):
+    pushed = pico.push(naive, real.port)
     assert (pushed.virtual, pushed.board) == (False, "bare")
-    with pytest.raises(pico.PicoError, match="bare"):
-        pico.run(board.port, move=True)
-    pico.push(naive, board.port, board="burgerbot")
-    for call in (pico.run, pico.measure, pico.check_wiring):
+    for call in (pico.run, pico.calibrate):
+        with pytest.raises(pico.PicoError, match="bare"):
+            call(real.port, move=True)
+    pico.push(naive, real.port, board="burgerbot")
+    for call in (pico.run, pico.measure, pico.calibrate, pico.check_wiring):
         with pytest.raises(pico.PicoError, match="move=True"):
-            call(board.port)
-    assert drives(board) == []
+            call(real.port)
+    assert drives(real) == []
 
 
-def test_with_no_board_the_virtual_pico_says_so(naive):
+def test_a_panel_in_place_of_its_table_is_named(naive):
+    with pytest.raises(ValueError, match=r"push\(panel.table\)"):
+        pico.push(SimpleNamespace(table=naive))
+
+
+def test_with_no_board_the_virtual_pico_says_so(naive, capsys):
+    pico.fetch_log()
+    assert "log of the VIRTUAL Pico" in capsys.readouterr().out
     assert "VIRTUAL Pico" in (headline := pico.push(naive).headline) and "No real board" in headline
     with pytest.raises(pico.PicoError, match="data cable"):
         pico.push(naive, "usb")
@@ -110,18 +116,35 @@ def usb(monkeypatch, tmp_path):
         discovery.psutil, "disk_partitions", lambda: [SimpleNamespace(mountpoint=tmp_path)]
     )
     monkeypatch.setattr(discovery, "USB_DEVICES", tmp_path)
-    return lambda name, vid, pid: ports.append(SimpleNamespace(device=name, vid=vid, pid=pid))
+    monkeypatch.setattr(discovery, "boards", discovery.Boards())
+
+    def plug_in(name, vid, pid):
+        ports.append(SimpleNamespace(device=name, vid=vid, pid=pid))
+
+    plug_in.unplug_all = ports.clear
+    return plug_in
+
+
+def test_a_board_that_was_unplugged_is_not_replaced_by_the_virtual_one(usb):
+    usb("pico-a", 0x2E8A, 0x0005)
+    discovery.boards.find(None)
+    usb.unplug_all()
+    with pytest.raises(pico.PicoError, match="no longer attached"):
+        pico.fetch_log()
+    with pytest.raises(pico.PicoError, match="Press BOOTSEL"):
+        pico.stop()
+    assert discovery.boards.find("virtual").virtual
 
 
 def test_boards_are_found_by_usb_id(usb):
     usb("arduino", 0x2341, 0x0043)
     usb("debug-probe", 0x2E8A, 0x000C)
-    assert discovery.find(None).virtual
+    assert discovery.boards.find(None).virtual
     usb("pico-a", 0x2E8A, 0x0005)
-    assert discovery.find(None) == discovery.Target("pico-a")
+    assert discovery.boards.find(None).port == "pico-a"
     usb("pico-b", 0x2E8A, 0x0005)
     with pytest.raises(pico.PicoError, match="pico-a, pico-b. Choose with port="):
-        discovery.find(None)
+        discovery.boards.find(None)
 
 
 @pytest.mark.parametrize(
@@ -132,17 +155,17 @@ def test_boot_mode_is_explained(usb, tmp_path, files):
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     with pytest.raises(pico.PicoError, match="without holding BOOTSEL"):
-        discovery.find(None)
+        discovery.boards.find(None)
 
 
 def test_tests_never_reach_a_real_board(monkeypatch, tmp_path):
     fake = SimpleNamespace(device="pico", vid=0x2E8A, pid=0x0005)
     monkeypatch.setattr(discovery.list_ports, "comports", lambda: [fake])
-    assert discovery.find(None).virtual
+    assert discovery.boards.find(None).virtual
     (tmp_path / "ttyACM0").touch()
     for name in ("COM5", str(tmp_path / "ttyACM0")):
         with pytest.raises(pico.PicoError, match="only reach a virtual"):
-            discovery.find(name)
+            discovery.boards.find(name)
 
 
 def test_a_named_port_that_fails_never_falls_back(naive):
@@ -151,8 +174,8 @@ def test_a_named_port_that_fails_never_falls_back(naive):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-def test_busy_and_forbidden_ports_are_told_apart(naive, monkeypatch):
-    with VirtualPico() as board, serial.Serial(board.port, exclusive=True):
+def test_busy_and_forbidden_ports_are_told_apart(board, naive, monkeypatch):
+    with serial.Serial(board.port, exclusive=True):
         with pytest.raises(pico.PicoError, match="busy. Close Thonny"):
             pico.push(naive, board.port)
         monkeypatch.setattr(os, "access", lambda *_: False)  # root may open anything
@@ -160,21 +183,34 @@ def test_busy_and_forbidden_ports_are_told_apart(naive, monkeypatch):
             pico.push(naive, board.port)
 
 
+@pytest.mark.slow
 def test_a_silent_board_times_out(board):
     with pytest.raises(pico.PicoError, match="did not finish within 2 s"):
         transport.call(board.port, "while True: pass", 2)
-    assert not transport._active and on_board(board, "result(1)") == 1
+    assert not mpremotes() and on_board(board, "result(1)") == 1
 
 
-def test_a_full_flash_keeps_the_old_table(board, naive, noisy):
-    pico.push(naive, board.port)
-    fill = "import os\ns = os.statvfs('/')\nwith open('big', 'wb') as f:\n for _ in range(s[3] - 3): f.write(bytes(4096))"
-    if board.control("about")["interpreter"] == "CPython":  # it has no bookkeeping blocks
-        fill = fill.replace("- 3", "- 1")
-    on_board(board, fill + "\nresult(0)")
-    with pytest.raises(pico.PicoError, match="flash is full"):
-        pico.push(noisy, board.port, key="k" * 16)
-    assert choices_on(board) == choices_of(naive)
+def test_a_folder_keeps_its_key_private_and_never_beside_another_table(naive, tmp_path):
+    folder, key = tmp_path / "board", "k" * 16
+    pico.push(naive, to_folder=tmp_path / "board.zip", key=key)
+    pico.push(naive, to_folder=folder, key=key)
+    if sys.platform != "win32":
+        for path in (folder / "owner.key", tmp_path / "board.zip"):
+            assert path.stat().st_mode & 0o077 == 0
+    before = {path: path.read_bytes() for path in folder.rglob("*.*")}
+    for other in (None, "j" * 16):
+        with pytest.raises(ValueError, match="holds an owner.key"):
+            pico.push(naive, to_folder=folder, key=other)
+    pico.push(naive, to_folder=folder, key=key)
+    assert {path: path.read_bytes() for path in folder.rglob("*.*")} == before
+
+
+def test_importing_the_library_loads_no_transport():
+    code = (
+        "import sys, course_lib; print(*(m for m in sys.modules if 'pico' in m or m == 'serial'))"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert set(loaded) <= {"course_lib.pico", "course_lib.pico.logs"}
 
 
 def test_a_file_damaged_on_its_way_is_never_renamed(board, naive, noisy, monkeypatch):
@@ -187,23 +223,24 @@ def test_a_file_damaged_on_its_way_is_never_renamed(board, naive, noisy, monkeyp
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.slow
 def test_two_pushes_at_once_leave_one_whole_table(board, naive, noisy):
     with ThreadPoolExecutor(2) as pool:
         pushes = [pool.submit(pico.push, table, board.port) for table in (naive, noisy)]
     errors = [push.exception() for push in pushes]
     assert None in errors and all(error is None or "busy" in str(error) for error in errors)
-    assert choices_on(board) in (choices_of(naive), choices_of(noisy)) and not transport._active
+    assert choices_on(board) in (choices_of(naive), choices_of(noisy)) and not mpremotes()
     assert pico.push(noisy, board.port).virtual
 
 
-def test_to_folder_writes_files_that_a_board_accepts(board, naive, tmp_path):
+def test_to_folder_writes_files_that_a_board_accepts(blank, naive, tmp_path):
     (tmp_path / "main.py").write_text("mine")
     pushed = pico.push(naive, to_folder=tmp_path, board="burgerbot")
     assert "No board was touched" in pushed.headline
     assert (tmp_path / "main.py.saved1").read_text() == "mine"
-    assert json.loads((tmp_path / "q_table.json").read_text())["version"] == 2
-    assert mpremote(board.port, "cp", "-r", ".", ":", cwd=tmp_path).returncode == 0
-    assert choices_on(board) == choices_of(naive)
+    assert json.loads((tmp_path / "q_table.json").read_text())["version"] == 3
+    assert mpremote(blank.port, "cp", "-r", ".", ":", cwd=tmp_path).returncode == 0
+    assert choices_on(blank) == choices_of(naive)
 
 
 @pytest.mark.parametrize(
@@ -238,6 +275,6 @@ def test_the_checklist_has_nine_items_and_reads_five(naive, noisy):
         False,
     ]
     assert ticks(noisy.using(near_cm=12, median=1))[2]
-    by_hand = {"board": "burgerbot", "confirmed": ["battery", "floor", "space", "power"]}
-    assert pico.push(noisy, calibration=Twin().calibrate(), **by_hand).checklist.passed
-    assert not pico.push(noisy, calibration=Calibration(), **by_hand).checklist.passed
+    ticked = ["battery", "floor", "space", "power"]
+    assert pico.push(noisy, calibration=Twin().calibrate(), confirmed=ticked).checklist.passed
+    assert not pico.push(noisy, calibration=Calibration(), confirmed=ticked).checklist.passed

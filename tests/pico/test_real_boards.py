@@ -6,8 +6,8 @@ import shlex
 import pytest
 
 from course_cli import doctor
-from course_lib import Twin, pico
-from course_lib.pico import deploy, transport
+from course_lib import pico
+from course_lib.pico import deploy, errors, transport
 from course_lib.robot.wiring import PRESETS, with_pins
 from tests.pico.helpers import motors_on, mpremote, on_board
 
@@ -25,14 +25,12 @@ def follow_the_remedy(error):
     assert mpremote(port, *words).returncode == 0
 
 
-def test_old_micropython_is_refused_with_the_reason(board, naive, monkeypatch):
-    for module, script in ((deploy, "SURVEY"), (doctor, "BOARD")):
-        old = getattr(module, script).replace("sys.implementation.version[:2]", "(1, 24)")
-        monkeypatch.setattr(module, script, old)
-    for call in (lambda: pico.push(naive, board.port), lambda: doctor._board(board.port)):
-        with pytest.raises(pico.PicoError, match="1.24.*1.25.*stop the motors"):
+def test_old_micropython_is_refused_with_the_reason(blank, naive, monkeypatch):
+    monkeypatch.setattr(errors, "OLDEST_MICROPYTHON", [99, 0])
+    for call in (lambda: pico.push(naive, blank.port), lambda: doctor._board(blank.port)):
+        with pytest.raises(pico.PicoError, match=r"MicroPython 1\.\d+, and.*1.25.*stop the motors"):
             call()
-    assert on_board(board, "import os\nresult(os.listdir())") == []
+    assert on_board(blank, "import os\nresult(os.listdir())") == []
 
 
 @pytest.mark.parametrize(
@@ -44,17 +42,20 @@ def test_old_micropython_is_refused_with_the_reason(board, naive, monkeypatch):
         ("open('drivers', 'w').close()", "file drivers"),
     ],
 )
-def test_something_in_the_way_is_named_and_its_remedy_works(board, naive, make, name):
-    on_board(board, f"import os\n{make}\nresult(0)")
+@pytest.mark.slow
+def test_something_in_the_way_is_named_and_its_remedy_works(blank, naive, make, name):
+    on_board(blank, f"import os\n{make}\nresult(0)")
     with pytest.raises(pico.PicoError, match=name) as error:
-        pico.push(naive, board.port)
+        pico.push(naive, blank.port)
     follow_the_remedy(error)
-    pico.push(naive, board.port)
-    assert pico.run(board.port).steps.size > 1
+    pico.push(naive.using(max_steps=2), blank.port)
+    assert pico.run(blank.port).steps.size > 1
 
 
 @pytest.mark.parametrize("name", ["log.csv", "log.old.csv"])
+@pytest.mark.slow
 def test_someones_own_log_is_never_touched(board, naive, name):
+    naive = naive.using(max_steps=2)
     theirs = "day,temperature\n1,20\n"
     pico.push(naive, board.port)
     write(board, name, theirs)
@@ -67,6 +68,7 @@ def test_someones_own_log_is_never_touched(board, naive, name):
     assert read(board, f"{name}.saved1") == theirs and len(pico.fetch_log(board.port)) == 1
 
 
+@pytest.mark.slow
 def test_a_looping_boot_py_is_named_and_its_remedy_works(board, naive):
     loop = "import time\nwhile True:\n    time.sleep_ms(50)\n"
     write(board, "boot.py", loop)
@@ -85,18 +87,16 @@ def test_a_looping_main_py_is_kept(board, naive):
     assert read(board, "main.py.saved1") == loop
 
 
-def test_a_main_py_that_swallows_ctrl_c_is_named(micropython, naive, monkeypatch):
-    from tests.pico.faulty_pico import VirtualPico
-
+@pytest.mark.slow
+def test_a_main_py_that_swallows_ctrl_c_is_named(board, monkeypatch):
     monkeypatch.setattr(transport, "PROBE_S", 3)
     loop = (
         "import time\nwhile True:\n    try:\n        time.sleep_ms(50)\n    except:\n        pass\n"
     )
-    with VirtualPico() as board:
-        write(board, "main.py", loop)
-        board.control("power_cycle")
-        with pytest.raises(pico.PicoError, match="main.py.*erases nothing"):
-            transport.call(board.port, "result(1)", 5)
+    write(board, "main.py", loop)
+    board.control("power_cycle")
+    with pytest.raises(pico.PicoError, match="main.py.*erases nothing"):
+        transport.call(board.port, "result(1)", 5)
 
 
 def test_a_firmware_error_gives_its_file_and_line(board, naive, monkeypatch):
@@ -115,6 +115,7 @@ def test_a_firmware_error_gives_its_file_and_line(board, naive, monkeypatch):
     assert "nplug" not in str(error.value) and not motors_on(board)
 
 
+@pytest.mark.slow
 def test_a_run_never_sleeps_and_pulls_the_echo_down(board, naive):
     pico.push(naive, board.port, gyro="mpu6050")
     code = """
@@ -124,13 +125,13 @@ time.sleep = time.sleep_ms = time.sleep_us = None
 robot.run()
 result(hardware.Sonar(1, 0).echo.pull == Pin.PULL_DOWN)
 """
-    pico.simulate(Twin())
     pico.run(board.port)
     assert on_board(board, code) is True
 
 
 @pytest.mark.parametrize("preset", [name for name, wiring in PRESETS.items() if wiring])
-def test_every_preset_drives_in_slow_decay_and_brakes(board, naive, preset):
+@pytest.mark.slow
+def test_every_preset_drives_in_slow_decay_brakes_and_is_wired_right(board, naive, preset):
     pico.push(naive.using(max_steps=3), board.port, board=preset)
     pico.run(board.port)
     *during, after = board.control("bridges")
@@ -140,7 +141,7 @@ def test_every_preset_drives_in_slow_decay_and_brakes(board, naive, preset):
         assert after == [0, 0, 1, 1]
     else:
         assert moving[-1][:2] == [0, 0] and after == [0, 0, 0, 0]
-    assert not motors_on(board, preset)
+    assert not motors_on(board, preset) and pico.check_wiring(board.port).passed
 
 
 def test_pins_that_allow_only_fast_decay_still_work_and_say_so(board, naive):

@@ -11,8 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from course_lib import pico
-from course_lib.pico import browser, discovery, relay, transport
-from course_lib.pico.scripts import writing
+from course_lib.pico import browser, discovery, relay
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 
@@ -21,7 +20,8 @@ class Page:
     """It answers on a thread, as a subshell does. No board is behind it."""
 
     def __init__(self):
-        self.hub, self.told, self.sent, self.answers = relay.Relay(self.receive), [], 0, True
+        self.board, self.told, self.sent, self.answers = discovery.boards.browser, [], 0, True
+        self.hub, self.board._button = self.board.relay, SimpleNamespace(send=self.receive)
         self.typed, self.subshell = queue.SimpleQueue(), ThreadPoolExecutor(1)
 
     def receive(self, message, buffers):
@@ -33,16 +33,16 @@ class Page:
 
     def pong(self, link):
         self.sent += 1
-        self.hub.hear({"kind": "pong", "link": link, "n": self.sent})
+        self.hub.receive({"kind": "pong", "link": link, "n": self.sent})
 
     def say(self, **message):
-        self.subshell.submit(self.hub.hear, message).result()
+        self.subshell.submit(self.hub.receive, message).result()
 
 
 @pytest.fixture
 def page(monkeypatch):
+    monkeypatch.setattr(discovery, "boards", discovery.Boards())
     page = Page()
-    monkeypatch.setattr(relay, "current", page.hub)
     page.say(kind="opened", link="first")
     yield page
     page.hub.link.end("button")
@@ -51,7 +51,7 @@ def page(monkeypatch):
 
 
 def call(page):
-    return transport.call(page.hub.port.name, "result(1)", 300)
+    return page.board.call("result(1)", 300)
 
 
 @posix
@@ -62,12 +62,11 @@ def test_the_port_is_its_owners_alone(page):
 
 @posix
 def test_tests_and_graded_runs_never_reach_it(page, naive, monkeypatch, capsys):
-    assert discovery.find(None).virtual
+    assert discovery.boards.find(None).virtual
     with pytest.raises(pico.PicoError, match="No Pico"):
-        discovery.find("usb")
+        discovery.boards.find("usb")
     with pytest.raises(pico.PicoError, match="only reach a virtual Pico"):
         pico.push(naive, "browser")
-    monkeypatch.setattr(relay, "current", None)  # as it is for another kernel of the same user
     with pytest.raises(pico.PicoError, match="only reach a virtual Pico"):
         pico.stop(page.hub.port.name)
     pico.connect()
@@ -108,9 +107,23 @@ def test_a_call_ends_with_its_link_and_the_page_is_told_to_stop(page, monkeypatc
     assert (last["kind"], last["busy"]) == ("close", True)
 
 
+def test_after_a_reload_no_call_falls_back_to_the_virtual_pico(page, monkeypatch):
+    monkeypatch.setattr(discovery, "virtual_only", lambda: False)
+    monkeypatch.setattr(discovery, "attached", list)
+    monkeypatch.setattr(discovery, "in_boot_mode", bool)
+    page.say(kind="closed", link="first", why="page")
+    with pytest.raises(pico.PicoError, match="reloaded. Press Connect"):
+        pico.fetch_log()
+    page.answers = False
+    page.say(kind="opened", link="second")
+    assert discovery.boards.find(None) is page.board
+    page.say(kind="closed", link="second", why="button")
+    assert discovery.boards.find(None).virtual
+
+
 def test_without_subshells_a_call_is_refused_and_does_not_wait(page):
     page.answers = False
-    page.hub.hear({"kind": "opened", "link": "on the cell's own thread"})
+    page.hub.receive({"kind": "opened", "link": "on the cell's own thread"})
     with pytest.raises(pico.PicoError, match="needs ipykernel 7"):
         call(page)
     assert page.hub.connected
@@ -119,6 +132,7 @@ def test_without_subshells_a_call_is_refused_and_does_not_wait(page):
 @pytest.fixture
 def no_relay(monkeypatch, tmp_path):
     monkeypatch.setattr(discovery, "virtual_only", lambda: False)
+    monkeypatch.setattr(discovery, "boards", discovery.Boards())
     monkeypatch.chdir(tmp_path)
 
 
@@ -150,8 +164,8 @@ def test_a_zip_holds_what_a_folder_would(naive, tmp_path):
 
 
 @pytest.mark.parametrize("content", [b"", b"$name'\"\\", bytes(range(256)) * 33], ids=len)
-def test_a_file_written_in_pieces_is_whole(content, tmp_path):
+def test_a_file_written_in_pieces_is_whole(page, content, tmp_path):
     (path := tmp_path / "file").write_text("left from before")
-    for script in writing(str(path), content):
-        exec(script)
+    for step in page.board.copying(str(path), content):
+        exec(step.code, {})
     assert path.read_bytes() == content

@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from course_lib.pico.ports import PtyPort, SocketPort
+from course_lib.pico.serial_ports import PtyPort, SocketPort
 from course_lib.simulators.virtual_pico.repl import CTRL_C, Repl
 from course_lib.simulators.virtual_pico.rig import Rig
 
@@ -28,6 +28,7 @@ class Server:
     """`interpreter` is "micropython", "cpython" or "auto"."""
 
     rig_class = Rig
+    serial = "virtual"  # machine.unique_id()
 
     def __init__(
         self,
@@ -85,7 +86,7 @@ class Server:
             start_new_session=True,
         )
         self._booted_us = self.rig.now_us
-        threading.Thread(target=self._listen, args=(self._chip,), daemon=True).start()
+        threading.Thread(target=self._read_chip, args=(self._chip,), daemon=True).start()
         self._booting = True
         self._boot_files = ["main.py"] if self._repl.mode == "normal" else []
         self._order("file", "boot.py")
@@ -147,7 +148,7 @@ class Server:
                 elif os.name != "nt":
                     self._chip.send_signal(signal.SIGINT)
 
-    def _listen(self, chip: subprocess.Popen[bytes]) -> None:
+    def _read_chip(self, chip: subprocess.Popen[bytes]) -> None:
         assert chip.stdout
         with contextlib.suppress(BrokenPipeError), chip:
             for line in chip.stdout:
@@ -213,6 +214,8 @@ class Server:
             match name:
                 case "about":
                     return {"port": self.port.name, "interpreter": self.interpreter}
+                case "serial":
+                    return self.serial
                 case "truth":
                     return rig.truth()
                 case "trail":

@@ -220,6 +220,7 @@ def modules() -> dict:
             I2C=I2C,
             Timer=Timer,
             time_pulse_us=lambda pin, level, timeout=1_000_000: ask("pulse", pin.id, timeout),
+            unique_id=lambda: ask("serial").encode(),
             reset=lambda: ask("reset"),
         ),
         "rp2": Module(bootsel_button=bootsel_button),

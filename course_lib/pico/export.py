@@ -8,21 +8,31 @@ import zipfile
 from pathlib import Path
 
 from course_lib.files import write_atomically
-from course_lib.pico.board_files import TABLE, sha256
+from course_lib.pico.board_files import KEY, TABLE, sha256
+from course_lib.refusals import InputError
 
 ZIP = "pico_files.zip"
 OURS = b"sim2real board"
 
 
-def _keep(path: Path) -> str:
+def set_aside(path: Path) -> str:
+    """Rename a file that is in the way. Returns its new name."""
     copies = (path.with_name(f"{path.name}.saved{n}") for n in itertools.count(1))
-    copy = write_atomically(next(c for c in copies if not c.exists()), path.read_bytes())
-    return f"Your own {path.name} was there, and is kept as {copy.name}."
+    return path.rename(next(copy for copy in copies if not copy.exists())).name
+
+
+def _keep(path: Path) -> str:
+    return f"Your own {path.name} was there, and is kept as {set_aside(path)}."
 
 
 def write_folder(folder: Path, files: dict[str, bytes]) -> list[str]:
     """Returns notes for the user, as `write_zip` does."""
     before = (folder / TABLE).read_bytes() if (folder / TABLE).is_file() else b""
+    if (folder / KEY).is_file() and (folder / KEY).read_bytes() != files.get(KEY):
+        raise InputError(
+            f"{folder} holds an {KEY} that this push was not given, and a board would refuse the "
+            "table beside it. Pass that key as key=, or delete the file, or use another folder."
+        )
     notes = []
     for name, content in files.items():
         path = folder / name
@@ -31,7 +41,7 @@ def write_folder(folder: Path, files: dict[str, bytes]) -> list[str]:
         ours = b'"%s"' % OURS in old if name == TABLE else sha256(old).encode() in before
         if old != content and not ours:
             notes.append(_keep(path))
-        write_atomically(path, content)
+        write_atomically(path, content, private=name == KEY)
     return [*notes, "Copy everything in it to the top of the board, q_table.json last."]
 
 
@@ -44,7 +54,7 @@ def write_zip(path: Path, files: dict[str, bytes]) -> list[str]:
             archive.writestr(name, content)
     path.parent.mkdir(parents=True, exist_ok=True)
     notes = [_keep(path)] if path.is_file() and not path.read_bytes().endswith(OURS) else []
-    write_atomically(path, packed.getvalue())
+    write_atomically(path, packed.getvalue(), private=KEY in files)
     return [
         *notes,
         f"The board's files are in {path.resolve()}. Unpack it, and copy everything to the top of "

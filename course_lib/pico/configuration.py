@@ -1,0 +1,85 @@
+"""What a board knows of its robot, and how the arguments of a push change that."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from course_lib.calibration.result import Calibration, Origin
+from course_lib.robot.kit import BURGERBOT, MEASURED, Kit, kit_of
+from course_lib.robot.wiring import PRESETS, ROLES, Wiring, as_kept, name_of, with_pins
+
+
+def body_of(kit: Kit) -> dict[str, float]:
+    return {name: value for name, value in kit.arguments.items() if name in MEASURED}
+
+
+class Configuration(NamedTuple):
+    """The robot is one `Kit`. A new real board knows neither its pins nor its body."""
+
+    kit: Kit = BURGERBOT
+    knows_pins: bool = False
+    knows_body: bool = False
+    calibration: Calibration = Calibration()
+
+    @classmethod
+    def on_board(cls, kept: Mapping[str, Any] | None, virtual: bool) -> Configuration:
+        """From what a board keeps of its last push, in any format."""
+        if not kept:
+            return cls(knows_pins=virtual)
+        numbers = {"fast_decay": 1} | kept["calibration"]  # format 1 had no other
+        calibration = Calibration(**numbers, origin=Origin.read(kept["origin"]))
+        # Before format 3, a board could not tell `Kit()` from no kit.
+        knows_body = bool(kept["kit"]) if kept["version"] < 3 else kept["kit"] is not None
+        preset = kept["board"].removesuffix(" with custom pins")
+        body = cls(kit_of(kept["kit"] or {}), False, knows_body, calibration)
+        return body.wired(preset, as_kept(preset, kept["wiring"]))
+
+    @property
+    def wiring(self) -> Wiring | None:
+        return self.kit.wiring if self.knows_pins else None
+
+    @property
+    def preset(self) -> str:
+        return self.kit.board if self.knows_pins else "bare"
+
+    @property
+    def wiring_name(self) -> str:
+        return name_of(self.preset, self.wiring)
+
+    def wired(self, preset: str, wiring: Wiring | None) -> Configuration:
+        if not wiring:
+            return self._replace(kit=kit_of(body_of(self.kit)), knows_pins=False)
+        usual = PRESETS[preset] or {}
+        pins = {role: wiring[role] for role in ROLES if wiring.get(role) != usual.get(role)}
+        pins = {role: pin for role, pin in pins.items() if role in wiring}
+        sensors = {name: wiring[name] or False for name in ("gyro", "encoders")}
+        return self._replace(kit=self.kit.but(board=preset, pins=pins, **sensors), knows_pins=True)
+
+
+class Changes(NamedTuple):
+    """The arguments of `push` that describe the robot. None keeps what the board has."""
+
+    kit: Kit | None
+    board: str | None
+    pins: Mapping[str, Any] | None
+    gyro: str | bool | None
+    encoders: str | bool | None
+    calibration: Calibration | None
+
+    def made_to(self, before: Configuration, trained_for: Kit) -> Configuration:
+        """A table's own kit gives the body but never the pins, which could damage another board."""
+        body = self.kit or (before.kit if before.knows_body else trained_for)
+        calibration = self.calibration or before.calibration
+        if not self.calibration and replace(calibration, fast_decay=0) == before.kit.data_sheet:
+            calibration = body.data_sheet  # never calibrated, so nothing ties it to fast decay
+        preset, wiring = before.preset, before.wiring
+        if self.kit:
+            preset, wiring = self.kit.board, self.kit.wiring
+        elif self.board:
+            preset, wiring = self.board, PRESETS[self.board]
+        knows_body = bool(self.kit or before.knows_body or body_of(body))
+        return Configuration(body, False, knows_body, calibration).wired(
+            preset, with_pins(wiring, self.pins, self.gyro, self.encoders)
+        )
