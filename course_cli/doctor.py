@@ -1,16 +1,19 @@
-"""Checks the install, the widgets, the ports and the board, and says how to mend each."""
+"""Checks the install, the simulators, the ports and the board, and says how to mend each."""
 
 from __future__ import annotations
 
 import importlib
 import shutil
 import sys
+import sysconfig
 from collections.abc import Callable
 from pathlib import Path
 
 from serial.tools import list_ports
 
-from course_lib import GridWorld, evaluate, pico, train
+from course_cli.warm_up import require_cache
+from course_lib import GridWorld, MujocoTwin, QTable, evaluate, pico, train
+from course_lib.engine import uncompiled
 from course_lib.pico import discovery
 from course_lib.pico.errors import require_version
 from course_lib.pico.virtual_pico import VirtualPico
@@ -26,6 +29,7 @@ PACKAGES = (
     "nbval",
     "mpremote",
 )
+MUJOCO_LESSONS = ("05b", "06b", "14")
 REINSTALL = "Delete .venv and run `python3 start.py` again, or reinstall the package."
 BOARD = """
 import os, sys
@@ -63,7 +67,22 @@ def _learning() -> str:
     result = evaluate(train(GridWorld()), GridWorld())
     if result.success_rate < 1:
         raise RuntimeError(f"the classic maze was not learned. {REINSTALL}")
-    return "the classic maze trains"
+    if uncompiled():
+        raise RuntimeError(f"it runs uncompiled, which is far slower. See {uncompiled()[0]}.")
+    require_cache()
+    return "the classic maze trains, compiled"
+
+
+def _mujoco() -> str:
+    try:
+        version = importlib.import_module("mujoco").__version__
+    except (ImportError, OSError) as error:
+        on_arm = sysconfig.get_platform() == "win-arm64"
+        fix = "It has no build for Windows on Arm." if on_arm else REINSTALL
+        need = f"Only lessons {', '.join(MUJOCO_LESSONS)} need it."
+        raise RuntimeError(f"it does not load ({error}). {need} {fix}") from None
+    evaluate(QTable(), MujocoTwin(), 1)
+    return f"version {version} simulates the robot"
 
 
 def _virtual_pico() -> str:
@@ -101,6 +120,7 @@ def doctor(port: str | None) -> int:
         "Install": _packages,
         "Widgets": _widgets,
         "Learning": _learning,
+        "MuJoCo": _mujoco,
         "Virtual Pico": _virtual_pico,
         "Ports": _ports,
     }

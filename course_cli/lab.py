@@ -2,18 +2,50 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import os
 import signal
 import subprocess
 import sys
 import sysconfig
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from course_cli.course_copy import copy_lessons
-from course_cli.warm_up import warm_up
+from course_cli.warm_up import compiling
 from course_lib.files import course_root
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
+# These pop-ups would cover the first panel. They are defaults, so a user's own settings still win.
+DEFAULT_SETTINGS = {
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False}
+}
+
+
+@contextlib.contextmanager
+def lab_environment() -> Iterator[dict[str, str]]:
+    """The variables that give Jupyter the course's kernel and defaults, while this block lasts."""
+    from ipykernel.kernelspec import write_kernel_spec
+
+    with tempfile.TemporaryDirectory(prefix="sim2real-jupyter-") as ours:
+        # The kernel must be this Python, whatever other kernels the user has registered.
+        kernel = Path(ours, "kernels/python3")
+        write_kernel_spec(kernel, extra_arguments=["--ext=course_lib.cell_order"])
+        Path(ours, "labconfig").mkdir()
+        overrides = Path(ours, "labconfig/default_setting_overrides.json")
+        overrides.write_text(json.dumps(DEFAULT_SETTINGS))
+        firsts = {
+            "PATH": sysconfig.get_path("scripts"),
+            "JUPYTER_PATH": ours,
+            "JUPYTER_CONFIG_PATH": ours,
+        }
+        paths = {
+            name: os.pathsep.join(filter(None, [first, os.environ.get(name)]))
+            for name, first in firsts.items()
+        }
+        yield os.environ | paths | {"JUPYTER_PREFER_ENV_PATH": "1"}
 
 
 def open_lab(folder: Path | None, jupyter_options: list[str]) -> int:
@@ -24,16 +56,17 @@ def open_lab(folder: Path | None, jupyter_options: list[str]) -> int:
         folder = course_root() if in_place else here
     folder = folder.expanduser().resolve()
     copy_lessons(folder)
-    warm_up()
     print(f"Your course is in {folder}. Press Ctrl-C here to close JupyterLab.", flush=True)
-    command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
+    # -P, or a learner's own secrets.py or random.py in that folder would stop JupyterLab.
+    command = [sys.executable, "-Pm", "jupyterlab"]
+    command.append(f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
-    # The kernel must be this Python, whatever other kernels the user has registered.
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-    env = os.environ | {"PATH": path, "JUPYTER_PREFER_ENV_PATH": "1"}
-    with subprocess.Popen([*command, *jupyter_options], cwd=folder, env=env) as lab:
+    with (
+        compiling(),  # if this fails, the first cell that needs the simulator says why
+        lab_environment() as env,
+        subprocess.Popen([*command, *jupyter_options], cwd=folder, env=env) as lab,
+    ):
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # JupyterLab asks before it quits
         signal.signal(signal.SIGTERM, lambda *_: lab.terminate())
-        lab.wait()
-    return lab.returncode
+        return lab.wait()

@@ -1,11 +1,16 @@
+import contextlib
+import json
 import os
-import shutil
+import socket
 import subprocess
 import sys
+import time
+import urllib.request
 
+import psutil
 import pytest
 
-from course_cli import doctor
+from course_cli import doctor, warm_up
 from course_cli.cli import main
 from course_cli.course_copy import copy_lessons
 from tests.notebooks.running import ROOT
@@ -24,18 +29,28 @@ def test_virtual_pico_prints_its_port_and_takes_a_push(capsys):
             ran = mpremote(port, "exec", "import robot; print(robot.run())")
             assert ran.returncode == 0 and "q_table.json" in mpremote(port, "ls").stdout
             assert main(["doctor", "--port", port]) == 0
-            assert "wired as l298n" in capsys.readouterr().out
+            assert "wired as l298n" in (out := capsys.readouterr().out)
+            assert "ok       MuJoCo: version" in out
         finally:
             server.terminate()
 
 
-def test_doctor_reports_a_problem_with_its_fix(monkeypatch, capsys):
+def test_doctor_reports_each_problem_with_its_fix(monkeypatch, capsys):
     monkeypatch.setattr(doctor, "PACKAGES", ("no_such_package",))
+    monkeypatch.setattr(doctor, "uncompiled", lambda: ["roll() in motion.py"])
+    monkeypatch.setattr(doctor, "_virtual_pico", lambda: "tested above")
+    monkeypatch.setitem(sys.modules, "mujoco", None)
     assert main(["doctor"]) == 1
-    assert (
-        "PROBLEM  Install: no_such_package" in (out := capsys.readouterr().out)
-        and "start.py" in out
-    )
+    install, learning, mujoco = (s for s in capsys.readouterr().out.splitlines() if "PROBLEM" in s)
+    assert "Install: no_such_package" in install and "start.py" in install
+    assert "uncompiled" in learning and "roll() in motion.py" in learning
+    assert "MuJoCo: it does not load" in mujoco and "start.py" in mujoco
+
+
+def test_doctor_names_the_lessons_that_need_mujoco():
+    lessons = sorted(ROOT.glob("notebooks/*.ipynb"))
+    using = [p.name.split("_")[0] for p in lessons if b"MujocoTwin" in p.read_bytes()]
+    assert tuple(using) == doctor.MUJOCO_LESSONS
 
 
 @pytest.mark.parametrize(
@@ -66,7 +81,10 @@ def test_a_student_copy_has_checks_and_hints_but_no_solutions(tmp_path):
     copy = tmp_path / "cours é"
     assert main(["student-copy", str(copy)]) == 0
     assert not [path for path in copy.rglob("*.ipynb") if b"SOLUTION" in path.read_bytes()]
-    assert (copy / "course_lib/pico/connect.js").exists()
+    git = ["git", "ls-files", "course_cli", "course_lib", "firmware", "start.py"]
+    tracked = subprocess.run(git, cwd=ROOT, capture_output=True, text=True).stdout.splitlines()
+    for name in ["course_cli/cli.py", "course_lib/pico/connect.js", *tracked]:
+        assert (copy / name).exists() or not (ROOT / name).exists(), name
     assert not (copy / "docs/instructors.md").exists()
     assert not [p for p in copy.rglob("*.md") if "instructors.md" in p.read_text(encoding="utf-8")]
     code = (
@@ -80,13 +98,84 @@ def test_a_student_copy_has_checks_and_hints_but_no_solutions(tmp_path):
     assert "Hint 1 of 3" in out and "no solutions" in out and "Right. 3 of 3" in out
 
 
-def test_start_says_so_when_an_install_fails_and_starts_over_next_time(tmp_path):
-    for name in ("start.py", "pyproject.toml"):
-        shutil.copy(ROOT / name, tmp_path)
-    offline = {k: v for k, v in os.environ.items() if not k.startswith("PIP_")}
-    offline |= {"PIP_NO_INDEX": "1", "PIP_CONFIG_FILE": os.devnull}
-    for _ in range(2):
-        command = [sys.executable, str(tmp_path / "start.py"), "install"]
-        result = subprocess.run(command, env=offline, capture_output=True, text=True)
-        assert result.returncode == 1 and "run this again" in result.stderr
-        (tmp_path / ".venv/half-written").touch(exist_ok=False)
+UNCOMPILABLE = """
+import os, sys
+from course_cli import warm_up
+from course_lib import GridWorld, train
+from course_lib.engine import compiler
+def refuse(*_, **__):
+    raise compiler.CannotCompile("roll() in motion.py")
+compiler.compile_kernel, warm_up.SHARES = refuse, [lambda: train(GridWorld(), 1)]
+sys.exit(warm_up._work(0, os.getppid()))
+"""
+
+
+@pytest.mark.parametrize(
+    "code, why",
+    [
+        ("1 / 0", "ZeroDivisionError"),
+        ("import os; os._exit(9)", "code 9"),
+        (UNCOMPILABLE, "roll()"),
+    ],
+    ids=["raises", "is killed", "runs uncompiled"],
+)
+def test_install_fails_when_a_worker(code, why, monkeypatch, capsys):
+    scripts = ["import time; time.sleep(600)", code]
+    monkeypatch.setattr(warm_up, "_command", lambda share: [sys.executable, "-c", scripts[share]])
+    before = psutil.Process().children()
+    assert warm_up.main() == 1
+    assert why in capsys.readouterr().err
+    assert set(psutil.Process().children()) <= set(before)
+
+
+def test_install_fails_when_compiled_code_cannot_be_kept(monkeypatch, tmp_path, capsys):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SIM2REAL_CACHE", str(tmp_path / "file/cache"))
+    assert warm_up.main() == 1
+    assert "Set SIM2REAL_CACHE" in capsys.readouterr().err
+
+
+def test_a_worker_ends_when_its_parent_is_killed(monkeypatch, tmp_path):
+    monkeypatch.setenv("SIM2REAL_CACHE", str(tmp_path))
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as parent:
+        worker = subprocess.Popen([*warm_up._command(0)[:-1], str(parent.pid)])
+        parent.kill()
+    assert worker.wait() == 1 and not list(tmp_path.glob("*.kernel"))
+
+
+@pytest.mark.slow
+def test_lab_opens_before_compiling_ends_and_leaves_nothing_behind(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    folder, mine = tmp_path / "course", tmp_path / "settings"
+    folder.mkdir()
+    (folder / "secrets.py").write_text("WIFI = 'a Pico owner has one of these'")
+    env = os.environ | {
+        "SIM2REAL_CACHE": str(tmp_path / "cold"),
+        "JUPYTER_CONFIG_DIR": str(mine),
+        "JUPYTER_TOKEN": "test",
+    }
+    options = ["--dir", str(folder), "--no-browser", "--ip=127.0.0.1", f"--port={port}"]
+    lab = psutil.Popen([sys.executable, "-m", "course_cli.cli", "lab", *options], env=env)
+
+    def get(path):
+        while lab.poll() is None:
+            with contextlib.suppress(ConnectionError), socket.create_connection(address):
+                break
+            time.sleep(0.2)
+        with urllib.request.urlopen(f"http://127.0.0.1:{port}/{path}?token=test") as answer:
+            return json.load(answer)
+
+    address = ("127.0.0.1", port)
+    try:
+        news = get("lab/api/settings/@jupyterlab/apputils-extension:notification")
+        assert news["schema"]["properties"]["fetchNews"]["default"] == "false"
+        argv = get("api/kernelspecs")["kernelspecs"]["python3"]["spec"]["argv"]
+        assert argv[0] == sys.executable and "--ext=course_lib.cell_order" in argv
+        family = lab.children()
+        assert sum("course_cli.warm_up" in child.cmdline() for child in family) == 2
+    finally:
+        lab.terminate()
+        lab.wait(60)
+    assert not [child for child in family if child.is_running()]
+    assert not list(mine.rglob("*.json")) + list(mine.rglob("*.jupyterlab-settings"))
