@@ -8,6 +8,8 @@ dependencies:
   - anywidget>=0.11,<1
   - autograd>=1.8,<2
   - charset-normalizer>=3.4,<4
+  - cmaes>=0.12,<1
+  - filelock>=3.16,<5
   - gymnasium>=1.2,<2
   - ipykernel>=6.31,<8
   - ipywidgets>=8.1.5,<9
@@ -15,7 +17,7 @@ dependencies:
   - jupyterlab>=4.4,<5
   - matplotlib-base>=3.10,<4
   - nbval>=0.11,<0.12
-  - numba>=0.62,<1
+  - numba>=0.62.1,<0.69
   - numpy>=2.2,<3
   - pillow>=11
   - platformdirs>=4,<5
@@ -24,8 +26,13 @@ dependencies:
   - pytest>=8.4,<10
   - pyyaml>=6,<7
   - scipy>=1.15,<2
+  - tqdm>=4.67,<5
   - pip
   - pip:
-      - mujoco>=3.3,<5; python_version < '3.15' and (platform_machine == 'AMD64' or platform_machine == 'aarch64' or (sys_platform == 'linux' and platform_machine == 'x86_64') or (sys_platform == 'darwin' and platform_machine == 'arm64'))
       - mpremote>=1.29,<1.30
+      - mujoco>=3.3,<5; platform_machine != 'ARM64'
+      - argon2-cffi-bindings<26; sys_platform == 'darwin' and platform_machine == 'x86_64'
+      - mujoco<3.11; sys_platform == 'darwin' and platform_machine == 'x86_64'
+      - nbconvert<7.18; sys_platform == 'darwin' and platform_machine == 'x86_64'
+      - numba<0.63; sys_platform == 'darwin' and platform_machine == 'x86_64'
       - -e .
