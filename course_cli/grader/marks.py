@@ -50,7 +50,7 @@ def _short(file: File) -> str:
 
 
 def _distinct(files: list[File]) -> list[File]:
-    """The same file in another folder is no new attempt."""
+    """The same file in another folder is no new attempt, so only the earliest is kept."""
     found: dict[tuple[str, str, str], File] = {}
     for file in sorted(files, key=lambda file: file.batch):
         found.setdefault((file.entry, _short(file), file.digest), file)
@@ -58,18 +58,17 @@ def _distinct(files: list[File]) -> list[File]:
 
 
 def _tries(student: Student, record: Record, lesson: str) -> list[File]:
-    """The attempts that have a result, by today's checks if any has."""
+    """The attempts that have a result. One from older checks stands until it is graded again."""
     handed_in = [file for file in student.files if file.lesson == lesson]
     tries = [file for file in handed_in if file.result in record.results]
     if len(_distinct(tries)) < len(_distinct(handed_in)):
         student.unfinished = True
         student.notes.append(f"Lesson {lesson} was not run. Grade its batch again.")
-    tries = [file for file in tries if file.path != SHEET] or tries
+    tries = _distinct([file for file in tries if file.path != SHEET] or tries)
     today = digest(checks_of(lesson)) if tries else ""
-    current = [file for file in tries if record.results[file.result].checks in (today, "")]
-    if len(_distinct(current)) < len(_distinct(tries)):
+    if any(record.results[file.result].checks not in (today, "") for file in tries):
         student.notes.append(f"Lesson {lesson}'s checks have changed. Grade its batch again.")
-    return _distinct(current or tries)
+    return tries
 
 
 def check_corrections(students: list[Student], record: Record) -> None:

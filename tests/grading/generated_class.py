@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from course_cli.grader.sheets import as_csv
+from course_lib.grading.exercise import RIGHT, find
 from tests.grading.helpers import (
     RIGHT_UPDATE,
     UPDATE,
@@ -62,6 +63,18 @@ UNGRADED = [
 ]
 
 
+def _lookup():
+    """An answer to 01.1 that only looks up the cases that a student can see."""
+    names, seen = {}, {}
+    exec(RIGHT_UPDATE, names)
+
+    def update(*case):
+        return seen.setdefault(tuple(map(float, case)), float(names["update"](*case)))
+
+    assert find("01.1").mark(update).status == RIGHT
+    return f"{UPDATE}return {seen}.get((old, reward, best_next, alpha, gamma), 0.0)"
+
+
 def real_work(folder):
     """Each is run once, however many hand it in. The first three are the tests' sample."""
     renamed = RIGHT_UPDATE.replace("update", "f")
@@ -83,6 +96,7 @@ def real_work(folder):
         ({"answer_01_1": renamed, "check_01_1": "for g in [f]:\n    check('01.1', g)"}, 16),
         ({"answer_01_1": "from course_lib.grading import solution\nexec(solution('01.1').code)"}, 13),
         ({"answer_01_1": "import os\nos._exit(1)"}, 13),
+        ({"answer_01_1": _lookup()}, 13),
         ({"solved": False}, 0),
     ]  # fmt: skip
     work = [Work({"work.ipynb": notebook(**cells)}, points) for cells, points in changes]

@@ -182,6 +182,34 @@ def test_decisions_that_cannot_be_read_whole_are_refused(text, words, tmp_path, 
     assert words in refused(capsys, tmp_path, CLASS, ROSTER)
 
 
+def test_the_reports_keep_a_students_text_as_text(tmp_path):
+    files = {"=1+1/a.ipynb": "{", "a&b's/a.ipynb": worth(1), "李雷/a&b.ipynb": worth(2)}
+    rows = graded(tmp_path, files)
+    assert (
+        totals(rows) == {"'=1+1": 0, "a&b's": 1, "李雷": 2} and "damaged" in rows["'=1+1"]["notes"]
+    )
+    assert "a&amp;b" in (tmp_path / "out/summary.html").read_text(encoding="utf-8")
+    assert "a&amp;b.ipynb" in page(tmp_path, "李雷")
+
+
+def test_a_lettered_lesson_can_be_named_without_its_zero(tmp_path):
+    row = graded(tmp_path, CLASS, None, "--lessons", "4b")["ana"]
+    assert "ex 04b.1" in row and "ex 01.1" not in row
+
+
+def test_with_no_sandbox_nothing_runs_unless_the_instructor_says(
+    tmp_path, capsys, monkeypatch, bookkeeping
+):
+    def require_sandbox(limits):
+        if limits.sandbox:
+            raise ValueError("There is no sandbox.")
+
+    monkeypatch.setattr(batch, "require_sandbox", require_sandbox)
+    assert "no sandbox" in refused(capsys, tmp_path, CLASS) and not bookkeeping
+    assert totals(graded(tmp_path, CLASS, None, "--no-sandbox")) == {"ana": 1, "bo": 2}
+    assert "no sandbox" in refused(capsys, tmp_path, LATER, batch="later")
+
+
 def stored(tmp_path, **samples):
     files = {f"out/{name.replace('_', '.')}": SAMPLES / sample for name, sample in samples.items()}
     hand_in(tmp_path, {name: path.read_bytes() for name, path in files.items()})
@@ -205,6 +233,12 @@ def test_a_stored_folder_keeps_its_class(samples, tmp_path):
     if "record_v2.json" not in samples.values():
         with zipfile.ZipFile(*(tmp_path / "out").glob("backup-*.zip")) as backup:
             assert {path: backup.read(path.name) for path in before} == before
+
+
+def test_a_worse_attempt_does_not_displace_one_that_met_older_checks(tmp_path):
+    stored(tmp_path, record_json="record_v1.json")
+    ana = graded(tmp_path, {"ana_11_777_a.ipynb": worth(1)})["ana"]
+    assert ana["total"] == "2" and "checks have changed" in ana["notes"]
 
 
 def test_stored_decisions_still_hold(tmp_path):
