@@ -82,7 +82,7 @@ def _still_to_run(
     paths = {masters.lesson_of(path.name): path for path in masters.master_paths()}
     master = functools.cache(lambda lesson: masters.read(paths[lesson]))
     checks, seed = functools.cache(checks_of), record.settings["seed"]
-    ids = defaultdict(list)
+    ids: dict[str, list[str]] = defaultdict(list)
     for student in (student for student in students if student.person):
         for owner in student.owners:
             ids[owner.key] += student.ids
@@ -214,7 +214,8 @@ def _grade(files: list[Handin], lessons: list[str], request: Request) -> None:
     roster = read_roster(request.roster) if request.roster else None
     older = upgrade.claim_reports(out, record, roster) if record.version < records.VERSION else {}
     _settle(record, request, lessons)
-    book = roster and open_gradebook(roster, record.settings["column"], record.settings["out_of"])
+    column, out_of = record.settings["column"], record.settings["out_of"]
+    book = open_gradebook(roster, column, out_of) if roster else None
     added, jobs, number = _add_batch(files, record, roster, request, lessons)
     students, questions = students_of(record, roster, decisions.read_decisions(out))
     check_corrections(students, record)

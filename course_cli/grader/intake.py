@@ -111,7 +111,7 @@ def take_in(
     others: dict[Handin, list[File]] = defaultdict(list)
     # Only code is shared: a loose sheet or list may hold the whole class's names and marks.
     shared = [(PurePosixPath(f.parts[-1]), f) for f in batch.nobodys if f.path.endswith(".py")]
-    namesakes = defaultdict(list)
+    namesakes: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
     for owner, entries in batch.owned.items():
         namesakes[owner.person] += entries
     for owner, entries in batch.owned.items():
