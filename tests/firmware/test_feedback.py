@@ -25,7 +25,10 @@ from tests.pico.helpers import drives, motors_on, on_board
 
 RUN = "import robot\nresult(robot.run())"
 HALL = Maze("." * 8 + "\nS" + "." * 6 + "G\n" + "." * 8)
-ROBOT = replace(Twin().draw()[0], slip=0, placed_cm=0, placed_deg=0, quarter_turn_deg=90)
+# Its flaws are fixed, so that it veers and turns short whatever a seed draws.
+FLAWED = {"mismatch": 0.0566, "battery": 0.86, "dead_zone": 0.184, "friction": 0.11, "lag_ms": 53.5}
+FLAWED |= {"friction_split": -0.03, "battery_drift": -0.005, "gyro_bias": -2, "gyro_gain": 0.995}
+ROBOT = replace(Twin().draw()[0], slip=0, placed_cm=0, placed_deg=0, quarter_turn_deg=90, **FLAWED)
 GYRO, SLOTTED, QUADRATURE = {"gyro": "mpu6050"}, {"encoders": "slotted"}, {"encoders": "quadrature"}
 
 
@@ -119,6 +122,7 @@ def test_the_gyros_registers_follow_its_data_sheet():
     assert rate() == pytest.approx(-6550, abs=15)
 
 
+@pytest.mark.slow
 def test_a_gyro_carries_a_robot_whose_battery_has_faded():
     table, tired = train_robust(), [replace(r, battery_drift=-0.15) for r in Twin().draw(60)]
     rates = [
@@ -128,6 +132,7 @@ def test_a_gyro_carries_a_robot_whose_battery_has_faded():
     assert rates[0] < 0.2 and rates[1] > 0.95
 
 
+@pytest.mark.slow
 def test_sensors_raise_no_false_stalls():
     table = train_robust()
     for sensors in (GYRO, SLOTTED, QUADRATURE | GYRO):

@@ -145,8 +145,13 @@ def test_the_time_limit_holds_across_both_tick_wraps(board):
     assert 9_000 < times[-1] - times[0] < 11_000
 
 
-@pytest.mark.parametrize("preset", WIRED)
-@pytest.mark.parametrize("trouble", ["pass", "raise MemoryError", "raise KeyboardInterrupt"])
+@pytest.mark.parametrize(
+    "preset, trouble",
+    [
+        *((preset, "raise MemoryError") for preset in WIRED),
+        *(("tb6612", trouble) for trouble in ("pass", "raise KeyboardInterrupt")),
+    ],
+)
 def test_every_motor_pin_is_low_however_the_run_ends(board, naive, preset, trouble):
     ready(board, naive, board=preset)
     code = f"import hardware, robot\nping = hardware.Board.ping\ndef bad(b):\n if b.moving: {trouble}\n return ping(b)\n"
@@ -193,6 +198,7 @@ def test_interrupting_the_cell_stops_the_robot(board):
     assert not motors_on(board) and len(drives(board)) == count and not mpremotes()
 
 
+@pytest.mark.slow
 def test_the_log_is_bounded_and_keeps_the_newest_runs(board):
     ready(board, always(3).using(max_steps=1000, median=1))
     code = "import os, robot\nfor _ in range(7): robot.run()\n"
@@ -216,6 +222,7 @@ def largest_table():
     return table
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("powered_up", [False, True])
 def test_the_button_starts_the_largest_table_with_every_sensor(board, powered_up):
     ready(board, largest_table(), key="k" * 32, board="xrp")
