@@ -8,7 +8,6 @@ at a real robot and a thousand simulated ones.
 from __future__ import annotations
 
 import math
-from typing import Any
 
 from firmware.brain.controller import SILENT_CM, Calibration
 from firmware.brain.duty import CALIBRATION_DUTY, duty_for
@@ -51,6 +50,27 @@ TURN_NOISE, TURN_TOLERANCE = 0.006, 0.017
 MODEL_DOUBT = 0.15  # how far a correction's effect may be from what was meant
 
 
+class Estimate:
+    def __init__(self) -> None:
+        self.variance = 1.0  # of its logarithm
+
+
+class Sprint:
+    """Of one wheel."""
+
+    def __init__(self) -> None:
+        self.duty = 0.0
+        self.speed_cm_s = 0.0
+
+
+class Tally:
+    """How far it went in all the trials so far, and how far the encoders made that."""
+
+    def __init__(self) -> None:
+        self.true = 0.0
+        self.counted = 0.0
+
+
 class Routine:
     def __init__(self) -> None:
         self.calibration = Calibration()
@@ -62,13 +82,13 @@ class Routine:
         self.amount = 0.0
         self.wall_cm = 0.0
         self.near_reading = 0.0
-        self.sprint = [0.0] * 4  # the duty and the speed of each wheel
-        self.variances = [1.0] * 3  # of the trim, the speed and the turn time, as logarithms
+        self.left_sprint, self.right_sprint = Sprint(), Sprint()
+        self.trim, self.speed, self.turn_time = Estimate(), Estimate(), Estimate()
         self.curve = 1.0  # the last errors seen, as logarithms
         self.stretch = 1.0
         self.left_turn = 1.0
         self.right_turn = 1.0
-        self.sums = [0.0] * 6  # true and counted: left wheel, right wheel, spins
+        self.left_wheel, self.right_wheel, self.spins = Tally(), Tally(), Tally()
         self.scratch = [0.0] * PINGS
 
 
@@ -81,8 +101,9 @@ def start_routine(routine: Routine, alone: bool) -> None:
     routine.alone, routine.calibration.speed_cm_s = alone, FIRST_SPEED
     routine.stage, routine.tries, routine.good_tries = NEAR, 0, 0
     routine.curve = routine.stretch = routine.left_turn = routine.right_turn = 1.0
-    for i in range(6):
-        routine.sums[i], routine.variances[i // 2] = 0.0, 1.0
+    routine.trim.variance = routine.speed.variance = routine.turn_time.variance = 1.0
+    for tally in (routine.left_wheel, routine.right_wheel, routine.spins):
+        tally.true = tally.counted = 0.0
     _plan(routine)
 
 
@@ -104,13 +125,13 @@ def _plan(routine: Routine) -> None:
         routine.amount = TURNS if stage == SMALL else 2.0 if stage == SLOW else 3.0
 
 
-def _correction(routine: Routine, which: int, error: float, noise: float) -> float:
+def _correction(estimate: Estimate, error: float, noise: float) -> float:
     """A scalar Kalman update: all of a large error, and a running mean of small ones."""
-    variance = routine.variances[which]
+    variance = estimate.variance
     if error * error > 9 * (variance + noise * noise):
         variance = error * error
     gain = variance / (variance + noise * noise)
-    routine.variances[which] = (1 - gain) * variance + (MODEL_DOUBT * gain * error) ** 2
+    estimate.variance = (1 - gain) * variance + (MODEL_DOUBT * gain * error) ** 2
     return gain * error
 
 
@@ -127,11 +148,11 @@ def _straight(routine: Routine, left: float, right: float) -> bool:
     routine.curve = math.log(right / left)
     # A tape's error turns into a curve's with the square of the distance.
     noise = TRIM_NOISE * (LEGS / legs) ** 0.5 + (0.0 if routine.alone else 12 / (left * right))
-    new = clip(trim + _correction(routine, 0, routine.curve, noise), -0.69, 0.69)
+    new = clip(trim + _correction(routine.trim, routine.curve, noise), -0.69, 0.69)
     calibration.trim = math.copysign(math.exp(abs(new)) - 1, new)
     untrimmed = right / math.exp(max(-trim, 0.0)) if new > 0 else left / math.exp(max(trim, 0.0))
     routine.stretch = math.log(untrimmed / (legs * LEG_CM))
-    change = _correction(routine, 1, routine.stretch, SPEED_NOISE * (LEGS / legs) ** 0.5)
+    change = _correction(routine.speed, routine.stretch, SPEED_NOISE * (LEGS / legs) ** 0.5)
     calibration.speed_cm_s = clip(calibration.speed_cm_s * math.exp(change), 2.0, 100.0)
     if routine.stage == ROUGH:
         return legs > 1 and abs(routine.stretch) < 0.3
@@ -143,9 +164,9 @@ def _straight(routine: Routine, left: float, right: float) -> bool:
 def _fit_friction(routine: Routine) -> None:
     """Two speeds give the line of speed against duty. The trim's duties stay as they were."""
     calibration = routine.calibration
-    at = 2 * int(calibration.trim > 0)  # the stronger wheel
-    faster = routine.sprint[at + 1] / calibration.speed_cm_s
-    friction = CALIBRATION_DUTY - (routine.sprint[at] - CALIBRATION_DUTY) / max(faster - 1, 0.15)
+    stronger = routine.right_sprint if calibration.trim > 0 else routine.left_sprint
+    faster = stronger.speed_cm_s / calibration.speed_cm_s
+    friction = CALIBRATION_DUTY - (stronger.duty - CALIBRATION_DUTY) / max(faster - 1, 0.15)
     friction = min(friction, 0.45)
     rescale = (CALIBRATION_DUTY - calibration.friction) / (CALIBRATION_DUTY - friction)
     calibration.friction, calibration.trim = friction, clip(calibration.trim * rescale, -1.0, 1.0)
@@ -154,9 +175,11 @@ def _fit_friction(routine: Routine) -> None:
 def _sprint(routine: Routine, left: float, right: float) -> None:
     calibration = routine.calibration
     seconds = routine.amount * LEG_CM * CALIBRATION_DUTY / SPRINT_POWER / calibration.speed_cm_s
-    for at, cm, trim in ((0, left, calibration.trim), (2, right, -calibration.trim)):
-        routine.sprint[at] = duty_for(SPRINT_POWER * (1 + max(trim, 0.0)), calibration)
-        routine.sprint[at + 1] = cm / seconds
+    routine.left_sprint.speed_cm_s = left / seconds
+    routine.right_sprint.speed_cm_s = right / seconds
+    trim = calibration.trim
+    routine.left_sprint.duty = duty_for(SPRINT_POWER * (1 + max(trim, 0.0)), calibration)
+    routine.right_sprint.duty = duty_for(SPRINT_POWER * (1 + max(-trim, 0.0)), calibration)
     _fit_friction(routine)
 
 
@@ -176,7 +199,7 @@ def _crawl(routine: Routine, left: float, right: float) -> bool:
 def _turns(routine: Routine, degrees: float) -> bool:
     calibration, turns = routine.calibration, routine.amount
     error = math.log(max(abs(degrees), 1.0) / (90 * turns))
-    change = math.exp(-_correction(routine, 2, error, TURN_NOISE * TURNS / turns))
+    change = math.exp(-_correction(routine.turn_time, error, TURN_NOISE * TURNS / turns))
     calibration.turn_right_ms = clip(calibration.turn_right_ms * change, 50.0, 5000.0)
     routine.right_turn = error
     if routine.stage == LEFT:
@@ -192,7 +215,7 @@ def _small_turns(routine: Routine, degrees: float) -> None:
     routine.calibration.turn_lost_ms = clip(lost_ms, -500.0, 500.0)
 
 
-def _agreed_echo(routine: Routine, log: Any, count: int) -> float:
+def _agreed_echo(routine: Routine, log: list[float], count: int) -> float:
     """The median of the largest group that agree. A burst of wild ones could outvote the rest."""
     most, found = 2, SILENT_CM
     for i in range(count):
@@ -205,7 +228,7 @@ def _agreed_echo(routine: Routine, log: Any, count: int) -> float:
     return found
 
 
-def _sonar(routine: Routine, log: Any) -> bool:
+def _sonar(routine: Routine, log: list[float]) -> bool:
     reading = _agreed_echo(routine, log, PINGS)
     if routine.stage == NEAR:
         routine.near_reading = reading
@@ -218,7 +241,7 @@ def _sonar(routine: Routine, log: Any) -> bool:
     return True
 
 
-def _lag(routine: Routine, log: Any) -> None:
+def _lag(routine: Routine, log: list[float]) -> None:
     """Once up to speed, the robot trails an instant starter by its lag."""
     calibration, still, heard = routine.calibration, _agreed_echo(routine, log, STILL_PINGS), 0
     per_ms = calibration.speed_cm_s * (1 + 1 / (1 + abs(calibration.trim))) / 2000  # untrimmed
@@ -229,23 +252,24 @@ def _lag(routine: Routine, log: Any) -> None:
         calibration.lag_ms = clip(median_of(routine.scratch, heard), 0.0, 2000.0)
 
 
-def _add(routine: Routine, at: int, true: float, counted: float) -> None:
-    routine.sums[at] += true
-    routine.sums[at + 1] += counted
+def _add(tally: Tally, true: float, counted: float) -> None:
+    tally.true += true
+    tally.counted += counted
 
 
 def _encoders(routine: Routine) -> None:
     """Last of all, so that every count above was made on one scale."""
-    calibration, sums = routine.calibration, routine.sums
-    if sums[1] > 0 and sums[3] > 0 and sums[5] > 0:
-        left, right = sums[0] / sums[1], sums[2] / sums[3]
+    calibration, spins = routine.calibration, routine.spins
+    if routine.left_wheel.counted > 0 and routine.right_wheel.counted > 0 and spins.counted > 0:
+        left = routine.left_wheel.true / routine.left_wheel.counted
+        right = routine.right_wheel.true / routine.right_wheel.counted
         calibration.encoder_scale = clip(left, 0.02, 50.0)
         calibration.encoder_ratio = clip(right / left, 0.5, 2.0)
-        counted = sums[5] * (left + right) / 2 / calibration.track_cm
-        calibration.encoder_turn = clip(math.radians(sums[4]) / counted, 0.3, 3.0)
+        counted = spins.counted * (left + right) / 2 / calibration.track_cm
+        calibration.encoder_turn = clip(math.radians(spins.true) / counted, 0.3, 3.0)
 
 
-def take(routine: Routine, log: Any, ahead: float, left: float, degrees: float) -> None:
+def take(routine: Routine, log: list[float], ahead: float, left: float, degrees: float) -> None:
     """Correct the calibration by one trial's log and by what was seen, and plan the next."""
     stage, done = routine.stage, True
     left_cm, right_cm = _wheels_cm(routine, ahead, left)
@@ -259,15 +283,15 @@ def take(routine: Routine, log: Any, ahead: float, left: float, degrees: float) 
         if done and stage == LINE:
             _fit_friction(routine)  # again, now that the cruising speed is well known
         if routine.amount >= ALONE_LEGS:
-            _add(routine, 0, left_cm, log[LEFT_CM])
-            _add(routine, 2, right_cm, log[RIGHT_CM])
+            _add(routine.left_wheel, left_cm, log[LEFT_CM])
+            _add(routine.right_wheel, right_cm, log[RIGHT_CM])
     elif stage == FAST:
         _sprint(routine, left_cm, right_cm)
     elif stage == SLOW:
         done = _crawl(routine, left_cm, right_cm)
     elif stage == LEFT or stage == RIGHT:
         done = _turns(routine, degrees)
-        _add(routine, 4, abs(degrees), abs(log[RIGHT_CM] - log[LEFT_CM]))
+        _add(routine.spins, abs(degrees), abs(log[RIGHT_CM] - log[LEFT_CM]))
     elif stage == SMALL:
         _small_turns(routine, degrees)
     else:
@@ -283,5 +307,5 @@ def go_on(routine: Routine, done: bool) -> None:
     if done or routine.tries >= MOST_TRIES:
         routine.stage += 2 if stage == NEAR and not routine.alone else 1
         routine.tries = routine.good_tries = 0
-        routine.variances[2] += TURN_NOISE**2  # the two sides may differ
+        routine.turn_time.variance += TURN_NOISE**2  # the two sides may differ
     _plan(routine)

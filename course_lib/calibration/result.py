@@ -56,6 +56,7 @@ class Origin(NamedTuple):
 
 class _WithOrigin:
     __slots__ = ("origin",)  # a slot is not in vars(), which stays all numbers
+    origin: Origin | None
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ from firmware.brain.trials import (
 
 TAPE_CM = 0.5
 PROTRACTOR_DEG = 2.0
-Runner = Callable[..., None]  # (kernel, scenes, seed, first, out), in a Workshop
+Runner = Callable[..., None]  # (kernel, pools, seed, first, out), on an OpenFloor
 
 
 class Trial(NamedTuple):
@@ -120,14 +120,14 @@ def on_calibration_day(robot: Robot) -> Robot:
     return dataclasses.replace(robot, battery_drift=0.0)
 
 
-def seen_alone(log: Any) -> tuple[float, float, float]:
+def seen_alone(log: list[float]) -> tuple[float, float, float]:
     """What a person would have read off, from the robot's own sonar and gyro."""
     half = min(max(math.radians(log[TURNED_DEG]) / 2, -1.3), 1.3)
     return log[AHEAD_CM], log[AHEAD_CM] * math.tan(half), log[TURNED_DEG]
 
 
-class Workshop:
-    """An open floor on which robots are calibrated, one after another."""
+class OpenFloor:
+    """Where robots are calibrated, one after another."""
 
     def __init__(self, body: SimulatedBody) -> None:
         self.body = body
@@ -136,27 +136,30 @@ class Workshop:
         self.log = [0.0] * LOG_LENGTH
 
 
-def _take_robot(shop: Any, robot: Any, seed: int, number: int) -> None:
-    shop.body.robot = robot
-    shop.body.robot.battery_drift = 0.0  # as on_calibration_day
-    reseed(shop.body.rng, seed, number)
+def _take_robot(floor: OpenFloor, robot: Any, seed: int, number: int) -> None:
+    floor.body.robot = robot
+    floor.body.robot.battery_drift = 0.0  # as on_calibration_day
+    reseed(floor.body.rng, seed, number)
 
 
-def one_pass(shop: Any, scenes: Any, seed: int, first: int, out: Any) -> None:
-    body, (robots, trials) = shop.body, scenes
+def one_pass(floor: OpenFloor, pools: tuple, seed: int, first: int, out: np.ndarray) -> None:
+    """`out` gets each robot's log of each trial, followed by what was seen."""
+    body, (robots, trials) = floor.body, pools
     for r in range(len(robots)):
-        _take_robot(shop, robots[r], seed, first + r)
+        _take_robot(floor, robots[r], seed, first + r)
         for t in range(len(trials)):
-            set_up(body, trials[t][2])
-            run_trial(body, shop.controller, int(trials[t][0]), trials[t][1], out[r][t])
-            out[r][t][-3], out[r][t][-2], out[r][t][-1] = read_off(body)
+            trial, log = trials[t], out[r][t]
+            set_up(body, trial.wall_cm)
+            run_trial(body, floor.controller, int(trial.kind), trial.amount, log)
+            log[LOG_LENGTH], log[LOG_LENGTH + 1], log[LOG_LENGTH + 2] = read_off(body)
 
 
-def iterate(shop: Any, scenes: Any, seed: int, first: int, out: Any) -> None:
+def iterate(floor: OpenFloor, pools: tuple, seed: int, first: int, out: np.ndarray) -> None:
     """`out` has a data sheet for each robot, which becomes its calibration."""
-    body, controller, routine, log = shop.body, shop.controller, shop.routine, shop.log
+    body, controller, routine, log = floor.body, floor.controller, floor.routine, floor.log
+    (robots,) = pools
     for r in range(len(out)):
-        _take_robot(shop, scenes[0][r], seed, first + r)
+        _take_robot(floor, robots[r], seed, first + r)
         routine.calibration = out[r]
         start_routine(routine, controller.sensors.gyro)
         while routine.stage != DONE:
@@ -178,9 +181,10 @@ def iterate(shop: Any, scenes: Any, seed: int, first: int, out: Any) -> None:
 
 
 def measure_robots(run: Runner, robots: np.ndarray, seed: int, first: int = 0) -> list[Row]:
-    """The one pass's rows, with one entry a robot. `first` numbers the first robot's luck."""
+    """The one pass's rows, with one entry a robot. `first` is the first robot's number."""
     out = np.zeros((len(robots), len(ROUTINE), LOG_LENGTH + 3))
-    run(one_pass, (robots, np.array(ROUTINE)), seed, first, out)
+    trials = from_columns(dict(zip(Trial._fields, np.array(ROUTINE).T, strict=True)), len(ROUTINE))
+    run(one_pass, (robots, trials), seed, first, out)
     by_trial = zip(ROUTINE, out.transpose(1, 2, 0), strict=True)
     return [row for trial, found in by_trial for row in rows_from(trial, found[:-3], found[-3:])]
 

@@ -6,7 +6,7 @@ import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -91,6 +91,12 @@ def _whole_rows(text: str) -> str:
     return text.rstrip("\0") if ends_run or not head or "event" in last.lower() else head
 
 
+class _Rows(NamedTuple):
+    number: int
+    steps: list[list[float]]
+    events: list[str]
+
+
 def parse_log(text: str) -> Log:
     files.check_version_line("log", text, FORMAT)
     rows = files.parse_csv(_whole_rows(text), COLUMNS)
@@ -101,13 +107,15 @@ def parse_log(text: str) -> Log:
             raise InputError(f"line {line}: {name} is {cell!r}. Write a plain whole number.")
         return value
 
-    parsed, runs_seen, previous, expected, lacking = [], 0, None, 0.0, {}
+    runs: list[_Rows] = []
+    previous, expected, lacking = None, 0.0, {}
     for line, row in rows:
         run, step = (number(line, name, row[name]) for name in ("run", "step"))
         action = row["action"] and one_of(f"line {line}: action", row["action"], ACTIONS)
         # Two boards' logs may share run numbers. A run's last row may repeat its step.
         if run != previous or (step == 0 and (action or "start" in row["event"].lower())):
-            runs_seen, expected = runs_seen + 1, 0
+            runs.append(_Rows(int(run), [], []))
+            expected = 0
         if step < expected - (not action):
             raise InputError(f"line {line} is out of order, or repeated. Fetch the log again.")
         if step > expected:
@@ -122,12 +130,12 @@ def parse_log(text: str) -> Log:
         event = " ".join(row["event"].lower().split())
         if not re.fullmatch(r"[a-z0-9 -]*", event):
             raise InputError(f"line {line}: {event[:40]!r} is not an event. Fetch the log again.")
-        parsed.append((runs_seen, int(run), values, event))
+        runs[-1].steps.append(values)
+        runs[-1].events.append(event)
     if lacking:
         warnings.warn(f"This log lacks some rows of run {', '.join(lacking)}.", stacklevel=2)
     log = Log()
-    for _, group in groupby(parsed, key=lambda entry: entry[0]):
-        _, numbers, steps, events = (list(column) for column in zip(*group, strict=True))
+    for run_number, steps, events in runs:
         start = re.match(r"start (\S+) (\w+) ?", events[0])
         events[0] = events[0][start.end() :] if start else events[0]
         table = columns(np.array(steps), STEP)
@@ -135,5 +143,5 @@ def parse_log(text: str) -> Log:
         if table.action[-1] < 0:
             ending, events[-1] = events[-1], ""
         table_id, simulated = (start[1].strip("-"), SOURCES.get(start[2])) if start else ("", None)
-        log.append(LoggedRun(numbers[0], table_id, simulated, ending, table, tuple(events)))
+        log.append(LoggedRun(run_number, table_id, simulated, ending, table, tuple(events)))
     return log

@@ -36,7 +36,10 @@ def _folders(files: Iterable[str]) -> list[str]:
 
 def survey(board: Board, code: dict[str, bytes], key: bytes | None) -> Found:
     """Stops the board, and refuses it if it cannot take a push."""
-    steps = [Exec(HALT + script(on_board.survey, [*code, KEY, TABLE], _folders(code))), *HAND_BACK]
+    steps: list[Step] = [
+        Exec(HALT + script(on_board.survey, [*code, KEY, TABLE], _folders(code))),
+        *HAND_BACK,
+    ]
     said, files = results(progress(board.stream(steps), "Finding the board"))
     require_version(said["version"])
     for name in files["hiding"]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.calibration.simulated_person import Workshop
+from course_lib.calibration.simulated_person import OpenFloor
 from course_lib.engine import Function, unpack
 from course_lib.refusals import InputError
 from course_lib.simulators.mujoco_body import MujocoBody, load_mujoco
@@ -49,12 +49,12 @@ class MujocoDescription(TwinDescription):
             )
 
     @classmethod
-    def in_workshop(cls, fittings: Fittings, kernel: Function, pools: tuple, *more: Any) -> None:
-        shop = Workshop(body := MujocoBody())
-        fittings.equip(body, shop.controller)
+    def on_open_floor(cls, fittings: Fittings, kernel: Function, pools: tuple, *more: Any) -> None:
+        floor = OpenFloor(body := MujocoBody())
+        fittings.equip(body, floor.controller)
         body.driver, body.decay = fittings.driver, fittings.decay
         *numbers, out = more
-        kernel(shop, unpack(pools), *numbers, _Records(out) if out.dtype.names else out)
+        kernel(floor, unpack(pools), *numbers, _Records(out) if out.dtype.names else out)
 
     def new_sim(self) -> twin_episode.TwinSim:
         return twin_episode.TwinSim(MujocoBody())

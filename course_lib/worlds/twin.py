@@ -14,7 +14,7 @@ from course_lib.arguments import flag, function_of, number, one_of, seed_of, who
 from course_lib.calibration.measurements import Measurements
 from course_lib.calibration.result import Calibration, Origin
 from course_lib.calibration.simulated_person import (
-    Workshop,
+    OpenFloor,
     as_measurements,
     calibrate_robots,
     measure_robots,
@@ -78,11 +78,11 @@ def _drawn(
 
 @lru_cache(maxsize=32)
 def _measured(
-    in_workshop: Function, fittings: Fittings, method: str, robots: bytes, seed: int, first: int
+    on_open_floor: Function, fittings: Fittings, method: str, robots: bytes, seed: int, first: int
 ) -> np.ndarray:
     """Their calibrations. A pool at a time, so that memory stays flat."""
     records = np.frombuffer(robots, pack([Robot()]).dtype).copy()
-    run, fast = partial(in_workshop, fittings), fittings.decay == "fast"
+    run, fast = partial(on_open_floor, fittings), fittings.decay == "fast"
     pools = ((records[at : at + POOL], first + at) for at in range(0, len(records), POOL))
     fits = [calibrate_robots(run, method, fast, pool, seed, at) for pool, at in pools]
     joined = {name: np.concatenate([f[name] for f in fits]) for name in vars(Calibration())}
@@ -194,14 +194,14 @@ class TwinDescription(Description):
         errors = stream(seed, purpose) + 2
         measure = _measured if self.own_robots else _kept_if_first(_measured, episodes)
         return measure(
-            self.in_workshop, self.fittings, self._method, robots.tobytes(), errors, first
+            self.on_open_floor, self.fittings, self._method, robots.tobytes(), errors, first
         )
 
     @classmethod
-    def in_workshop(cls, fittings: Fittings, kernel: Function, pools: tuple, *more: Any) -> None:
-        shop = Workshop(Chassis())
-        fittings.equip(shop.body, shop.controller)
-        Kernel(kernel, TWIN_PORTS, pack([shop]), pools, slow=True)(*more)
+    def on_open_floor(cls, fittings: Fittings, kernel: Function, pools: tuple, *more: Any) -> None:
+        floor = OpenFloor(Chassis())
+        fittings.equip(floor.body, floor.controller)
+        Kernel(kernel, TWIN_PORTS, pack([floor]), pools, slow=True)(*more)
 
     def new_sim(self) -> TwinSim:
         return TwinSim(Chassis())
@@ -297,15 +297,18 @@ class Twin(World):
         """What `pico.calibrate` would find for this twin's first robot."""
         robot, fittings = pack(self.draw(1, seed)).tobytes(), self.description.fittings
         errors = stream(seed, TESTING) + 2
-        (record,) = _measured(self.description.in_workshop, fittings, "measured", robot, errors, 0)
-        parts = {name: getattr(fittings, name) or "" for name in ("driver", "gyro", "encoders")}
-        origin = Origin.of(fittings.kit, simulated=True)._replace(**parts)
+        (record,) = _measured(
+            self.description.on_open_floor, fittings, "measured", robot, errors, 0
+        )
+        origin = Origin.of(fittings.kit, simulated=True)._replace(
+            driver=fittings.driver, gyro=fittings.gyro or "", encoders=fittings.encoders or ""
+        )
         return dataclasses.replace(Calibration(*record.tolist()), origin=origin)
 
     def measure(self, seed: int = 0) -> Measurements:
         """One pass of trials on this twin's first robot, measured as a person would."""
         fittings = self.description.fittings._replace(gyro=None, encoders=None)
-        run, errors = partial(self.description.in_workshop, fittings), stream(seed, TESTING) + 2
+        run, errors = partial(self.description.on_open_floor, fittings), stream(seed, TESTING) + 2
         rows = as_measurements(
             measure_robots(run, pack(self.draw(1, seed)), errors), fittings.decay
         )

@@ -245,15 +245,15 @@ def test_it_fits_two_metres_by_one_and_a_half_at_any_speed(top_cm_s, decay, gyro
         return physics.advance(body, ms)
 
     swaps = [(old, advance if new is physics.advance else new) for old, new in TWIN_PORTS]
-    shop = measuring.Workshop(physics.Chassis())
-    Fittings("drv8833", decay, gyro, None).equip(shop.body, shop.controller)
+    floor = measuring.OpenFloor(physics.Chassis())
+    Fittings("drv8833", decay, gyro, None).equip(floor.body, floor.controller)
     robot = type("Copy", (), {})()
     vars(robot).update(vars(replace(ROBOT, top_speed_cm_s=top_cm_s, mismatch=0.1)))
     out = [measuring.Routine().calibration]
-    link(measuring.iterate, tuple(swaps))(shop, ([robot],), 0, 0, out)
-    (x, y), radius = np.transpose(path), arena.sonar_ahead_cm(shop.body)
+    link(measuring.iterate, tuple(swaps))(floor, ([robot],), 0, 0, out)
+    (x, y), radius = np.transpose(path), arena.sonar_ahead_cm(floor.body)
     assert np.ptp(x) + 2 * radius < 200 and abs(y).max() + radius < 75
-    assert abs(shop.routine.curve) < 0.01 and abs(shop.routine.left_turn) < 0.02
+    assert abs(floor.routine.curve) < 0.01 and abs(floor.routine.left_turn) < 0.02
 
 
 def test_measured_uses_each_robots_own_track(table):
