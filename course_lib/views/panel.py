@@ -17,6 +17,7 @@ from typing import Any
 import anywidget
 import ipywidgets as widgets
 from IPython.display import display, update_display
+from traitlets import Bunch
 
 from course_lib.arguments import did_you_mean, function_of
 from course_lib.display import in_notebook
@@ -133,7 +134,7 @@ class Panel:
         self._bar.children = self._beside_buttons = [toggle]
         return grid
 
-    def _moved(self, change: Any) -> None:
+    def _moved(self, change: Bunch) -> None:
         if not self._muted and not _only_rounding(change.old, change.new):
             self.refresh()
 

@@ -47,7 +47,7 @@ class _Push(NamedTuple):
     report: str
 
 
-def _is_quick(env: Any) -> bool:
+def _is_quick(env: World) -> bool:
     return is_stock(env) and not (env.unwrapped.description.slow or env.unwrapped.description.hooks)
 
 
@@ -242,9 +242,10 @@ class TrainingPanel(Panel):
                     world, options = self._setup(values)
                     with Quiet():
                         pushed = pico.push(table := halted or train(world, **options))
+                    sent_id = self._boards[pushed.port]  # before a waiting cell can push another
                 sent = f"Sent the table of {_describe(table)}."
                 report = "\n".join([pushed.headline, sent, *pushed.notes[1:]])
-                self._pushed = _Push(pushed.port, self._boards[pushed.port], report)
+                self._pushed = _Push(pushed.port, sent_id, report)
                 self._report_push()
             except Exception as error:
                 self._keep_saying(f"Not pushed. {error}", error=True)

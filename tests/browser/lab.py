@@ -17,6 +17,8 @@ import nbformat
 import pytest
 from playwright.sync_api import sync_playwright
 
+from course_cli.lab import lab_environment
+
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
@@ -51,7 +53,8 @@ def jupyter_lab(folder, notebook, size=(1280, 900), dark=False, notebook_7=None)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     token, url = secrets.token_hex(16), f"http://127.0.0.1:{port}"
-    with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
+    environment = contextlib.nullcontext(dict(os.environ)) if notebook_7 else lab_environment()
+    with tempfile.TemporaryDirectory() as home, environment as env, sync_playwright() as playwright:
         settings = {
             "apputils-extension/themes": {"theme": f"JupyterLab {'Dark' if dark else 'Light'}"},
             "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -71,7 +74,7 @@ def jupyter_lab(folder, notebook, size=(1280, 900), dark=False, notebook_7=None)
                 "--LabApp.extension_manager=readonly",
             ],
             cwd=folder,
-            env=os.environ
+            env=env
             | {
                 "JUPYTER_TOKEN": token,
                 "JUPYTERLAB_SETTINGS_DIR": f"{home}/settings",

@@ -252,7 +252,5 @@ def test_a_panel_sleeps_when_its_kernel_is_shut_down_and_a_new_kernel_says_what_
         "async () => { await jupyterapp.shell.currentWidget.sessionContext.changeKernel({name: 'python3'}) }"
     )
     wait_until_idle(page)
-    expect(run(page, "import course_lib\ntrain(GridWorld())", 1)).to_contain_text(
-        "run the cells above"
-    )
+    expect(run(page, "train(GridWorld())", 1)).to_contain_text("run the cells above")
     expect(panel.get_by_text("This panel is asleep")).to_be_visible()
