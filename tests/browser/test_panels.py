@@ -77,6 +77,7 @@ def test_push_says_which_table_went(page):
     expect(panel).to_contain_text("The table below is a different one")
 
 
+@pytest.mark.slow
 def test_push_during_train_sends_the_finished_table_and_a_cell_waits_its_turn(page):
     panel = run(page, TRAINING.replace("0.1,", "0.2,"))
     panel.locator("select").select_option("slow")
@@ -93,6 +94,7 @@ def test_push_during_train_sends_the_finished_table_and_a_cell_waits_its_turn(pa
 
 
 @pytest.mark.parametrize("code", [TRAINING, "views.RoomPanel()", "views.TablePanel(QTable())"])
+@pytest.mark.slow
 def test_running_a_panel_again_leaks_no_widgets(page, code):
     counts = set()
     for _ in range(3):
@@ -101,6 +103,7 @@ def test_running_a_panel_again_leaks_no_widgets(page, code):
     assert len(counts) == 1 and counts.pop().isdigit()
 
 
+@pytest.mark.slow
 def test_interrupting_a_live_run_says_that_the_robot_has_stopped(page):
     run(page, "pico.push(train(GridWorld()))")
     output = run(page, "pico.run(watch=True, pace=0.2)", wait=False)
@@ -111,6 +114,7 @@ def test_interrupting_a_live_run_says_that_the_robot_has_stopped(page):
     assert "running" not in output.text_content() and "Traceback" not in output.text_content()
 
 
+@pytest.mark.slow
 def test_stop_keeps_the_bench_scores_by_table_and_delay(page):
     code = """
 from course_lib.lessons.bench_panel import BenchPanel
@@ -205,8 +209,8 @@ def test_a_slip_is_two_lines_and_our_own_fault_keeps_its_traceback(page):
         "InputError: GridWorld has no argument 'sensor_nois'. Did you mean 'sensor_noise'?",
         "In line 2: GridWorld(sensor_nois=0.1)",
     ]
-    broken = "world = GridWorld()\nvars(world)['dynamics'] = None\ntrain(world)"
-    assert re.search(r"Traceback.*course_lib.learning", printed(page, broken), re.DOTALL)
+    broken = "picture = views.Picture(9, 9, items=[None])\npicture.svg()"
+    assert re.search(r"Traceback.*course_lib.views", printed(page, broken), re.DOTALL)
 
 
 def test_a_room_is_clicked_together_outlives_its_cell_and_is_saved(page):
