@@ -6,7 +6,6 @@ import contextlib
 import queue
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -74,7 +73,7 @@ def require_sandbox(limits: Limits) -> None:
     probe += "os.access(path, os.R_OK) for path in sys.argv[1:]) else 0)"
     scratch = _scratch({})
     try:
-        command = [*sandbox.wrapper(scratch, limits.hidden), sys.executable, "-c", probe]
+        command = [*sandbox.wrapper(scratch, limits.hidden), sandbox.PYTHON, "-c", probe]
         run = subprocess.run(
             [*command, *map(str, masters.master_paths())],
             cwd=scratch / sandbox.WORK,

@@ -18,6 +18,7 @@ from course_lib.files import course_root
 from course_lib.pico.discovery import UNDER_PYTEST, VIRTUAL_ONLY
 
 SCRATCH = "SIM2REAL_SCRATCH"
+PYTHON = os.path.abspath(sys.executable)  # a "run/.." in it would not exist in the sandbox
 WORK, HOME = "work", "home"  # in the scratch folder
 PACKAGES = [Path(package.__path__[0]).resolve() for package in (course_cli, course_lib, firmware)]
 COMMON = {
@@ -46,7 +47,7 @@ SEATBELT = """(version 1)
 
 def python(module: str) -> list[str]:
     """The command that runs a module's `main`. Files in the current folder cannot replace ours."""
-    return [sys.executable, "-P", "-c", f"from {module} import main; main()"]
+    return [PYTHON, "-P", "-c", f"from {module} import main; main()"]
 
 
 def _install() -> Iterator[Path]:
@@ -57,12 +58,12 @@ def _install() -> Iterator[Path]:
     yield from map(Path, site.getsitepackages())
     if site.ENABLE_USER_SITE:
         yield Path(site.getusersitepackages())
-    yield from (*PACKAGES, course_root() / "exercises" / "checks", cache_root().absolute())
+    yield from (*PACKAGES, course_root() / "exercises" / "checks", cache_root())
 
 
 def _layers(system: Iterable[str], hidden: Iterable[Path]) -> list[tuple[Path, bool]]:
     """Paths, each shown or not, with the outer ones first: the innermost one has the last word."""
-    named = [path for path in (*map(Path, system), *_install()) if path.exists()]
+    named = [Path(os.path.abspath(path)) for path in (*system, *_install()) if os.path.exists(path)]
     shown = {*named, *(path.resolve() for path in named)}
     secrets = {path.resolve() for path in (Path.home(), course_root(), *hidden) if path.exists()}
     # A secret is covered wherever it would show, which may be by way of a link such as /lib.
@@ -90,7 +91,7 @@ def _bubblewrap(tool: str, scratch: Path, hidden: Iterable[Path]) -> list[str]:
             covers += ["--remount-ro", str(path)]
         elif not shown:
             command += ["--ro-bind", os.devnull, str(path)]
-    link = Path(sys.executable)
+    link = Path(PYTHON)
     while link.is_symlink():  # on its way to Python, it may pass through ~/.local/bin
         if not any(shown and link.is_relative_to(path) for path, shown in layers):
             command += ["--symlink", str(link.resolve()), str(link)]
@@ -126,9 +127,11 @@ def environment(scratch: Path, sandboxed: bool) -> dict[str, str]:
     home = str(scratch / HOME)
     inherited = {name: value for name, value in os.environ.items() if name not in UNDER_PYTEST}
     if sandboxed:
-        path = os.pathsep.join([str(Path(sys.executable).parent), "/usr/local/bin", os.defpath])
+        path = os.pathsep.join([str(Path(PYTHON).parent), "/usr/local/bin", os.defpath])
         inherited = {"PATH": path, "HOME": home, "USER": "student", "LANG": "C.UTF-8"}
         inherited["PYTHONUSERBASE"] = site.getuserbase()
+        if libraries := os.environ.get("LD_LIBRARY_PATH"):  # some Pythons cannot start without it
+            inherited["LD_LIBRARY_PATH"] = libraries
     own = dict.fromkeys(("TMPDIR", "TEMP", "IPYTHONDIR", "MPLCONFIGDIR"), home)
-    own |= {SCRATCH: str(scratch), "SIM2REAL_CACHE": str(cache_root().absolute())}
+    own |= {SCRATCH: str(scratch), "SIM2REAL_CACHE": os.path.abspath(cache_root())}
     return inherited | COMMON | own | {"PIP_NO_INDEX": "1"}  # so that `%pip` gives up at once

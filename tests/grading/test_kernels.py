@@ -22,6 +22,7 @@ from course_lib.grading.exercise import ONLY_SEEN, find
 from tests.grading.helpers import MASTER, RIGHT_UPDATE, UPDATE, hand_in
 from tests.notebooks.running import ROOT, nbval
 
+pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="needs Linux and bubblewrap")
 REFUSED = """def refused(attempt):
     try:
         attempt()
