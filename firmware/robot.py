@@ -23,17 +23,9 @@ class CutShort(Exception):
 
 
 def _controller(table: dict) -> Controller:
-    controller = Controller(bytearray(int(mark) for mark in table["walls"]))
-    configure(controller, table["controller"])
-    for name in (
-        "code",
-        "controller",
-        "kit",
-        "origin",
-        "parts",
-        "walls",
-    ):  # driving needs their room
-        del table[name]
+    """Takes its parts out of the table, as driving needs their room."""
+    controller = Controller(bytearray(int(mark) for mark in table.pop("walls")))
+    configure(controller, table.pop("controller"))
     return controller
 
 
@@ -76,8 +68,10 @@ def run(report: bool = False) -> str:
     from hardware import Board
     from logbook import Logbook
 
-    table = store.read()
+    table = store.read_settings()
     controller, log = _controller(table), Logbook(report)
+    gc.collect()
+    table["entries"] = store.Entries()
     source = "virtual" if "virtual" in os.uname().machine else "pico"
     event = f"start {table['id']} {source} "
     gc.collect()
@@ -103,6 +97,7 @@ def run(report: bool = False) -> str:
         ending = "interrupted"
         raise
     finally:
+        table["entries"].file.close()
         after = f"0,{_estimates(controller)}"
         log.add(f"{_situation(controller, t_ms)},,{after},{event}{ending}", last=True)
         log.flush()

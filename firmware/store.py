@@ -9,6 +9,8 @@ TABLE = "q_table.json"
 KEY = "owner.key"
 FORMAT = 3
 PIECE = 256  # entries in each string: a used heap may have no gap for one long one
+ENTRIES = '"entries":[\n'
+DAMAGED = "the table on the board is damaged. Push it again."
 
 
 class Refused(Exception):
@@ -21,7 +23,7 @@ def _check_seal(name: str) -> None:
         raise Refused("there is no table on the board. Push one.")
     seal = intact_seal(name)
     if not seal:
-        raise Refused("the table on the board is damaged. Push it again.")
+        raise Refused(DAMAGED)
     body_hash, mac = seal
     try:
         with open(KEY, "rb") as file:
@@ -32,26 +34,50 @@ def _check_seal(name: str) -> None:
         raise Refused("the table's HMAC was not made with this board's key. Push it with key=.")
 
 
-def read(name: str = TABLE) -> dict:
+def load(name: str = TABLE) -> dict:
     _check_seal(name)
     gc.collect()
     try:
         with open(name) as file:
             table = json.load(file)
     except ValueError:
-        raise Refused("the table on the board is damaged. Push it again.")
+        raise Refused(DAMAGED)
     if table.get("version") != FORMAT:
         raise Refused("the table is in a format that this firmware does not read. Push it again.")
-    return table
-
-
-def load(name: str = TABLE) -> dict:
-    """As `read`, but the code is checked too."""
-    table = read(name)
     for code, expected in table["code"].items():
         if file_hash(code) != expected:
             raise Refused(code + " does not match the rest of the firmware. Push again.")
     return table
+
+
+def read_settings() -> dict:
+    """The keys above the entries, which have a line each. `load` must have checked the file.
+
+    Once the driving code is imported, the heap has no room for the whole table at once.
+    """
+    settings: dict = {}
+    with open(TABLE) as file:
+        file.readline()
+        for line in file:
+            if line == ENTRIES:
+                return settings
+            settings.update(json.loads("{" + line[:-2] + "}"))
+    raise Refused(DAMAGED)
+
+
+class Entries:
+    """As the table's list of entries, but left on flash. Reading, unlike writing, is quick."""
+
+    def __init__(self) -> None:
+        self.file = open(TABLE, "rb")  # noqa: SIM115
+        for line in self.file:
+            if line.decode() == ENTRIES:
+                break
+        self.first = self.file.tell()
+
+    def __getitem__(self, piece: int) -> str:
+        self.file.seek(self.first + piece * (PIECE + len('"",\n')) + 1)
+        return self.file.read(PIECE).decode()
 
 
 def entry(table: dict, state: int) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import hmac
 import json
+from functools import partial
 from pathlib import Path
 
 import firmware
@@ -57,31 +58,40 @@ def table_id(table: QTable) -> str:
     return sha256(f"{letters(table)}{table.settings}{table.maze}{room}".encode())[:8]
 
 
+def _lines(document: dict[str, object]) -> list[str]:
+    compact = partial(json.dumps, separators=(",", ":"), sort_keys=True)
+    return [f'"{key}":{compact(value)}' for key, value in document.items()]
+
+
 def table_file(
     table: QTable, code: dict[str, bytes], robot: Configuration, key: bytes | None = None
 ) -> bytes:
     task, entries = TASKS[table.settings.task], letters(table)
     kit, wiring, calibration = robot.kit, robot.wiring, robot.calibration
     sensors = kit.sensor_data(kit.wiring["gyro"], kit.wiring["encoders"])
-    document = {
-        "format": "sim2real board",
-        "version": FORMAT,
+    for_driving = {
         "id": table_id(table),
-        "task": table.settings.task,
-        "drives": task.drives,
-        "board": robot.wiring_name,
         "wiring": wiring and wiring | {"schemes": schemes_of(wiring)},
-        "kit": body_of(kit) if robot.knows_body else None,
-        "origin": calibration.origin and calibration.origin._asdict(),
         "controller": controller_data(table.settings, table.maze, kit)
         | {"calibration": vars(calibration), "sensors": sensors},
         "walls": "".join(map(str, table.maze.walls.ravel())) if task.rules.has_goal else "",
+    }
+    the_rest = {
+        "format": "sim2real board",
+        "version": FORMAT,
+        "task": table.settings.task,
+        "drives": task.drives,
+        "board": robot.wiring_name,
+        "kit": body_of(kit) if robot.knows_body else None,
+        "origin": calibration.origin and calibration.origin._asdict(),
         "parts": [list(values) for values in table.encoding.parts.values()],
         "code": {name: sha256(content) for name, content in code.items()},
         "states": len(entries),
-        "entries": [entries[at : at + PIECE] for at in range(0, len(entries), PIECE)],
     }
-    body = json.dumps(document, separators=(",", ":"), sort_keys=True)[1:].encode() + b"\n"
+    # It is all one JSON object, laid out so that firmware/store.py can read it a line at a time.
+    pieces = ",\n".join(f'"{entries[at : at + PIECE]}"' for at in range(0, len(entries), PIECE))
+    lines = [*_lines(for_driving), f'"entries":[\n{pieces}\n]', *_lines(the_rest)]
+    body = (",\n".join(lines) + "}\n").encode()
     digest = sha256(body)
     mac = hmac.new(key, digest.encode(), "sha256").hexdigest() if key else ""
     return f'{{"sha256": "{digest}", "hmac": "{mac}",\n'.encode() + body

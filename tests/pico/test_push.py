@@ -10,6 +10,7 @@ import pytest
 import serial
 
 from course_lib import Calibration, GridWorld, Maze, QTable, Twin, pico
+from course_lib.learning.table import entries_of
 from course_lib.pico import deploy, discovery, transport
 from tests.pico.helpers import choices_of, choices_on, drives, mpremote, mpremotes, on_board
 
@@ -26,6 +27,14 @@ def test_the_board_agrees_in_every_state_ties_included(blank, noisy):
     with pytest.raises(pico.PicoError, match="not a state"):
         pico.ask((9, 9, "up", "far"), blank.port)
     assert drives(blank) == []
+
+
+def test_a_run_reads_the_same_entries_from_flash_as_the_table_holds(board, noisy):
+    pico.push(noisy, board.port)
+    code = """import store
+flash, table = {"entries": store.Entries()}, store.load()
+result([store.entry(flash, n) for n in range(table["states"])])"""
+    assert on_board(board, code) == entries_of(noisy).tolist()
 
 
 def test_a_main_py_of_the_owners_is_kept_every_time(board, naive, tmp_path):
