@@ -47,7 +47,7 @@ class _Push(NamedTuple):
     report: str
 
 
-def _is_quick(env: World) -> bool:
+def _is_quick(env: Any) -> bool:
     return is_stock(env) and not (env.unwrapped.description.slow or env.unwrapped.description.hooks)
 
 
