@@ -42,9 +42,10 @@ def encode(value: Any, keep: Callable[[Any], int]) -> Any:
         return ["dots"]
     if isinstance(value, bytes):
         return ["bytes", value.hex()]
-    for kind, plain in ((str, str.__str__), (Integral, int), (Real, float)):
-        if isinstance(value, kind):
-            return plain(value)
+    if isinstance(value, str):
+        return "".join(value)
+    if isinstance(value, Real):
+        return int(value) if isinstance(value, Integral) else float(value)
     if name := _container(value):
         return [name, [encode(x, keep) for x in (value.items() if name == "dict" else value)]]
     if type(value) in SAVED.values():

@@ -63,7 +63,8 @@ def _install() -> Iterator[Path]:
 
 def _layers(system: Iterable[str], hidden: Iterable[Path]) -> list[tuple[Path, bool]]:
     """Paths, each shown or not, with the outer ones first: the innermost one has the last word."""
-    named = [Path(os.path.abspath(path)) for path in (*system, *_install()) if os.path.exists(path)]
+    wanted = [*map(Path, system), *_install()]
+    named = [Path(os.path.abspath(path)) for path in wanted if os.path.exists(path)]
     shown = {*named, *(path.resolve() for path in named)}
     secrets = {path.resolve() for path in (Path.home(), course_root(), *hidden) if path.exists()}
     # A secret is covered wherever it would show, which may be by way of a link such as /lib.

@@ -56,7 +56,7 @@ def varied(value: Number, low: Number, high: Number) -> Number:
     if not isinstance(value, int):
         return source.uniform(low, high)
     skips = low <= value <= high
-    other = source.randint(low, high - skips)
+    other = source.randint(int(low), int(high) - skips)
     return other + (skips and other >= value)
 
 

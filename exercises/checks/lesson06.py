@@ -243,6 +243,7 @@ def fills_a_healthy_tank(answer: Any) -> None:
 def survives_a_sensor_that_lies(answer: Any) -> None:
     for fault in ("silent", "stuck"):
         full = _filled(answer, tank := _Tank(5.0, fault))
+        require(tank.depth > 5, "The pump never ran.")
         require(
             tank.depth < 30 and not tank.on,
             f"A {fault} sonar floods the room. Choose a time limit that is safe for any tank.",
