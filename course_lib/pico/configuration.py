@@ -52,8 +52,9 @@ class Configuration(NamedTuple):
         if not wiring:
             return self._replace(kit=kit_of(body_of(self.kit)), knows_pins=False)
         usual = PRESETS[preset] or {}
-        pins = {role: wiring[role] for role in ROLES if wiring.get(role) != usual.get(role)}
-        pins = {role: pin for role, pin in pins.items() if role in wiring}
+        pins = {
+            role: pin for role, pin in wiring.items() if role in ROLES and pin != usual.get(role)
+        }
         sensors = {name: wiring[name] or False for name in ("gyro", "encoders")}
         return self._replace(kit=self.kit.but(board=preset, pins=pins, **sensors), knows_pins=True)
 

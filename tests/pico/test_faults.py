@@ -32,7 +32,7 @@ SOME = ["robot.py", "hardware.py", "brain/control_loop.py", "brain/motion.py"]
     "fault, shares, from_end",
     [
         # The renames are at the end: one command of the link, and a write or so for each file.
-        pytest.param("cut_link", [0.03, 0.5], [3, 4, 5], marks=pytest.mark.slow),
+        pytest.param("cut_link", [0.03, 0.5], [1, 2, 3], marks=pytest.mark.slow),
         ("cut_power", [0.05, 0.5], [0, 1, 2, 4, 5]),
     ],
 )

@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import itertools
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -25,6 +26,8 @@ from course_lib import (
 )
 from course_lib.lessons.real_runs import imagine, robot_like, watched
 from course_lib.pico import discovery
+from course_lib.pico.configuration import Configuration
+from course_lib.robot.wiring import PRESETS, with_pins
 from tests.pico.faulty_pico import VirtualPico
 from tests.pico.helpers import drives, motors_on, on_board
 
@@ -94,6 +97,14 @@ def test_a_board_keeps_its_kit_and_a_table_never_sets_its_pins(table, board):
     assert on_board(board, STORED) == before
     with pytest.raises(ValueError, match="Leave out board="):
         pico.push(table, board.port, kit=CAR, board="tb6612")
+
+
+@pytest.mark.parametrize("preset", [name for name, wiring in PRESETS.items() if wiring])
+@pytest.mark.parametrize("gyro", [None, False, "mpu6050"])
+def test_any_wiring_becomes_a_kit_with_the_same_pins(preset, gyro):
+    for pins, encoders in itertools.product((None, {"echo": 15}), (None, False, "slotted")):
+        wiring = with_pins(PRESETS[preset], pins, gyro, encoders)
+        assert Configuration().wired(preset, wiring).wiring == wiring
 
 
 def test_the_default_kit_is_remembered_like_any_other(table, board):

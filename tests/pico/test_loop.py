@@ -67,7 +67,7 @@ def test_the_robot_stops_if_the_kernel_dies(real, whole_group):
             p for p in psutil.Process(kernel.pid).children() if "guard.py" in p.cmdline()[2]
         ]
         os.killpg(kernel.pid, signal.SIGKILL) if whole_group else kernel.kill()
-    until(lambda: has_ended(guard))
+    until(lambda: has_ended(guard) and not real.control("pins")["LED"])  # it is lit during a run
     assert not motors_on(real) and pico.fetch_log(real.port)[-1].ending == "interrupted"
 
 
