@@ -25,6 +25,7 @@ from course_lib.engine import uncompiled
 from course_lib.engine.cache import cache_root
 
 PATIENCE_S = 8.0  # longer than checking the cache takes
+LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)  # on Windows, or else a niceness
 # A first import writes bytecode, which a read-only sandbox cannot, and lists the fonts.
 SLOW_AT_FIRST = ("matplotlib.pyplot", "ipykernel.kernelapp", "anywidget", "scipy.optimize")
 
@@ -64,8 +65,7 @@ def _command(share: int) -> list[str]:
 
 
 @contextlib.contextmanager
-def compiling() -> Iterator[list[Worker]]:
-    """Compiles in the background, silently, for no longer than this block lasts."""
+def _workers() -> Iterator[list[Worker]]:
     with contextlib.ExitStack() as stack:
         workers = []
         for share in range(len(SHARES)):
@@ -77,10 +77,20 @@ def compiling() -> Iterator[list[Worker]]:
         yield workers
 
 
+@contextlib.contextmanager
+def compiling() -> Iterator[None]:
+    """Compiles silently while this block lasts, giving way to JupyterLab and its sliders."""
+    with _workers() as workers:
+        for worker in workers:
+            with contextlib.suppress(psutil.Error):  # its priority may be lower already
+                psutil.Process(worker.process.pid).nice(LOW_PRIORITY)
+        yield
+
+
 def warm_up() -> None:
     """Returns when every simulator is compiled, and raises if one cannot be."""
     due = time.monotonic() + PATIENCE_S
-    with compiling() as workers:
+    with _workers() as workers:
         while True:
             codes = [worker.process.poll() for worker in workers]
             for code, worker in zip(codes, workers, strict=True):

@@ -65,7 +65,7 @@ def run_first_cells(page: Page, waiting_picture: Path) -> bool:
 
 
 def measure(commit: str, page: Page, work: Path, pictures: Path) -> str:
-    clone, log = work / "course", work / "log"
+    clone, log = work / "course", pictures / f"{commit}.log"
     subprocess.run(["git", "clone", "-q", "--no-checkout", ROOT, clone], check=True)
     subprocess.run(["git", "checkout", "-q", commit], cwd=clone, check=True)
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -80,6 +80,7 @@ def measure(commit: str, page: Page, work: Path, pictures: Path) -> str:
         starting = psutil.Popen(command, cwd=clone, env=env, stdout=output, stderr=output)
     try:
         wait_for_server(url, starting, log)
+        serving = time.monotonic()
         page.goto(f"{url}/?token={token}")
         page.locator(".jp-Notebook .jp-RenderedMarkdown h1").first.wait_for()
         page.locator("#jupyterlab-splash").wait_for(state="hidden")
@@ -95,8 +96,9 @@ def measure(commit: str, page: Page, work: Path, pictures: Path) -> str:
     left = psutil.wait_procs(family, timeout=5)[1]
     size = sum(path.lstat().st_size for path in (clone / ".venv").rglob("*")) / 1e6
     return (
-        f"{commit}: JupyterLab in {opened - began:.0f} s, the first picture {drawn - opened:.0f} s "
-        f"later ({'with' if explained else 'without'} a line while it waits); {pop_ups} pop-ups; "
+        f"{commit}: JupyterLab in {opened - began:.0f} s (its server in {serving - began:.0f} s), "
+        f"the first picture {drawn - opened:.0f} s later "
+        f"({'with' if explained else 'without'} a line while it waits); {pop_ups} pop-ups; "
         f".venv {size:.0f} MB; {len(left)} processes left behind"
     )
 
@@ -104,11 +106,13 @@ def measure(commit: str, page: Page, work: Path, pictures: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("commits", nargs="+", metavar="COMMIT")
-    parser.add_argument("--pictures", type=Path, metavar="FOLDER", help="keep screenshots here")
+    parser.add_argument("--pictures", type=Path, metavar="FOLDER", help="keep screenshots and logs")
     options = parser.parse_args()
     chromium = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
     if not chromium:
         sys.exit("This needs Chromium on PATH, or its path in CHROMIUM.")
+    if options.pictures:
+        options.pictures.mkdir(parents=True, exist_ok=True)
     for name in options.commits:
         find = ["git", "rev-parse", "--short", name]
         commit = subprocess.check_output(find, cwd=ROOT, text=True).strip()

@@ -5,6 +5,7 @@ Usage: python -m tools.platforms [PLATFORM ...]
 It fails where start.py's idea of what can be installed is wrong, and where a plain `pip install .`
 would pick a version that has to be built. uv resolves the whole course. pip cannot evaluate another
 platform's markers, so it gets Numba and MuJoCo with theirs worked out. Nothing is installed or run.
+An old pip downloads each wheel to read it, so upgrade pip first.
 """
 
 from __future__ import annotations

@@ -51,11 +51,12 @@ python --version
 opener=(sim2real lab --dir course) lessons=course
 if [ "$1" = start ]; then opener=("$python" source/start.py) lessons=source; fi
 "${limited[@]}" "${opener[@]}" --no-browser --port 8899 2>lab.log &
-for _ in $(seq 90); do
+for _ in $(seq 300); do
+    kill -0 $! 2>/dev/null || break
     curl -fs "http://127.0.0.1:8899/api/contents/notebooks/00_start_here.ipynb?token=trial" >/dev/null && up=1 && break
     sleep 1
 done
-kill $! && wait $! || true
+kill $! 2>/dev/null && wait $! || true
 [ "${up:-}" ] || { cat lab.log; exit 1; }
 "${limited[@]}" sim2real doctor
 "${limited[@]}" python -m pytest -q --nbval-lax --nbval-current-env "$lessons"/notebooks/00_start_here.ipynb
