@@ -33,6 +33,6 @@ dependencies:
       - mujoco>=3.3,<5; platform_machine != 'ARM64'
       - argon2-cffi-bindings<26; sys_platform == 'darwin' and platform_machine == 'x86_64'
       - mujoco<3.11; sys_platform == 'darwin' and platform_machine == 'x86_64'
-      - nbconvert<7.18; sys_platform == 'darwin' and platform_machine == 'x86_64'
+      - nbconvert<7.18; (sys_platform == 'darwin' and platform_machine == 'x86_64') or platform_machine == 'ARM64'
       - numba<0.63; sys_platform == 'darwin' and platform_machine == 'x86_64'
       - -e .
