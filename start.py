@@ -31,7 +31,7 @@ STAMP = VENV / "course-install.txt"  # a hash of the project, and the extras tha
 NEW, CHANGING = "unfinished", "changing"  # in the stamp until a first or a later install ends
 EXTRAS = {"test", "lint"}
 UV = "uv>=0.13,<0.14"
-# The versions 3.x for which Numba has a wheel. `python -m tools.platforms` checks them.
+# The versions 3.x for which Numba has a wheel. `python -m tools.wheels` checks them.
 PYTHONS = {"an Intel Mac": (11, 13), "Windows on Arm": (12, 14), "this computer": (11, 15)}
 IS_WHOLE = """
 from importlib.util import find_spec

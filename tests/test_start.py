@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import start
-from tools import platforms
+from tools import wheels
 
 
 @pytest.mark.parametrize(
@@ -35,12 +35,12 @@ def test_a_python_without_numba_is_told_which_to_get(system, machine, minor, bit
 
 def test_each_platform_asks_for_versions_that_have_a_wheel_there():
     def allows(platform, name, version):
-        wanted = platforms.requirements(platforms.PLATFORMS[platform], 15)
+        wanted = wheels.requirements(wheels.PLATFORMS[platform], 15)
         ranges = [each.specifier for each in wanted if each.name == name]
         return bool(ranges) and all(version in each for each in ranges)
 
-    with_mujoco = {name for name in platforms.PLATFORMS if allows(name, "mujoco", "3.10.0")}
-    assert with_mujoco == set(platforms.PLATFORMS) - {"windows-arm"}
+    with_mujoco = {name for name in wheels.PLATFORMS if allows(name, "mujoco", "3.10.0")}
+    assert with_mujoco == set(wheels.PLATFORMS) - {"windows-arm"}
     assert not allows("mac-intel", "mujoco", "3.11.0") and allows("mac", "mujoco", "3.11.0")
     assert allows("mac-intel", "numba", "0.62.1") and not allows("mac-intel", "numba", "0.63.0")
 

@@ -1,6 +1,6 @@
 """Asks uv's and pip's resolvers what each platform and Python would install. It needs the network.
 
-Usage: python -m tools.platforms [PLATFORM ...]
+Usage: python -m tools.wheels [PLATFORM ...]
 
 It fails where start.py's idea of what can be installed is wrong, and where a plain `pip install .`
 would pick a version that has to be built. uv resolves the whole course. pip cannot evaluate another
