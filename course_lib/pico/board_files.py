@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import hmac
 import json
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -58,7 +59,7 @@ def table_id(table: QTable) -> str:
     return sha256(f"{letters(table)}{table.settings}{table.maze}{room}".encode())[:8]
 
 
-def _lines(document: dict[str, object]) -> list[str]:
+def _lines(document: Mapping[str, object]) -> list[str]:
     compact = partial(json.dumps, separators=(",", ":"), sort_keys=True)
     return [f'"{key}":{compact(value)}' for key, value in document.items()]
 
