@@ -2,6 +2,8 @@
 
 python tools/notebooks.py refresh notebooks/01_q_learning.ipynb   run lessons, save their outputs
 python tools/notebooks.py students [MASTER ...]                   remake the student notebooks
+
+A refresh fails, and names the sentence, if the run does not give a quoted number: see quotes.py.
 """
 
 from __future__ import annotations
@@ -27,6 +29,14 @@ METADATA = {
 WIDGET = "application/vnd.jupyter.widget-view+json"
 # JupyterLab shows the first line of a folded output, which would give a prediction away.
 COVER = "Make your prediction, then run this cell."
+ROOT = Path(__file__).resolve().parents[1]
+COMPARE = """
+import pathlib, sys
+sys.path.insert(0, {root!r})
+from tools.quotes import disagreements
+wrong_sentences = disagreements(pathlib.Path({lesson!r}), globals())
+display({{"application/json": wrong_sentences}}, raw=True)
+"""
 
 
 def tidy(notebook: Any) -> masters.Notebook:
@@ -46,16 +56,25 @@ def tidy(notebook: Any) -> masters.Notebook:
     return tidied
 
 
-def refresh(path: Path) -> None:
+def refresh(path: Path) -> bool:
+    """Run a lesson, and save its outputs if its prose agrees with them."""
     os.environ[VIRTUAL_ONLY] = "1"
     notebook, start = nbformat.read(path, 4), time.monotonic()
+    compare = COMPARE.format(root=str(ROOT), lesson=str(path.resolve()))
+    notebook.cells.append(nbformat.v4.new_code_cell(compare))
     with tempfile.TemporaryDirectory() as scratch:
         where = {"metadata": {"path": scratch}}
         NotebookClient(
             notebook, kernel_name="python3", store_widget_state=False, resources=where
         ).execute()
+    wrong = notebook.cells.pop().outputs[-1].data["application/json"]
+    if wrong:
+        print(f"{path.name}: NOT saved, because its prose disagrees with this run.")
+        print(*(f"- {sentence}" for sentence in wrong), sep="\n")
+        return False
     masters.write(tidy(notebook), path)
     print(f"{path.name}: ran in {time.monotonic() - start:.0f} s")
+    return True
 
 
 def students(path: Path) -> None:
@@ -78,9 +97,11 @@ if __name__ == "__main__":
     parser.add_argument("job", choices=["refresh", "students"])
     parser.add_argument("paths", nargs="*", type=Path)
     arguments = parser.parse_args()
-    lessons = sorted((Path(__file__).parent.parent / "notebooks").glob("*.ipynb"))
-    job, default = (
-        (refresh, lessons) if arguments.job == "refresh" else (students, masters.master_paths())
-    )
-    for each in arguments.paths or default:
-        job(each)
+    if arguments.job == "students":
+        for each in arguments.paths or masters.master_paths():
+            students(each)
+    else:
+        saved = [
+            refresh(each) for each in arguments.paths or sorted(ROOT.glob("notebooks/*.ipynb"))
+        ]
+        raise SystemExit(not all(saved))

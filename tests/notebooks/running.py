@@ -12,9 +12,11 @@ ROOT = course_root()
 SWEEP = "from tests.notebooks.sweep import sweep\nsweep()"
 
 
-def nbval(path, folder, *extra_cells):
+def nbval(path, folder, *extra_cells, first_cell=None):
     notebook = nbformat.read(path, 4)
     notebook.cells += [nbformat.v4.new_code_cell(code) for code in extra_cells]
+    if first_cell:
+        notebook.cells.insert(0, nbformat.v4.new_code_cell(first_cell))
     nbformat.write(notebook, folder / path.name)
     command = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", "-q"]
     return subprocess.run(

@@ -11,9 +11,9 @@ from tools.diagrams.parts import arrow, box, dashed, tint, words
 def the_plan() -> Picture:
     picture = Picture(720, 135, "Five steps lead from a description to a drive")
     steps = (
-        ("1 The robot\nmeasure it", "my_kit.json", ORANGE),
-        ("2 The room\nmap it", "my_room.txt", ORANGE),
-        ("3 Train\nand predict", "my_room_table.json", BLUE),
+        ("1 The robot\nmeasure it", "a kit", ORANGE),
+        ("2 The room\nmap it", "a map", ORANGE),
+        ("3 Train\nand predict", "a table", BLUE),
         ("4 Check\non MuJoCo", "", BLUE),
         ("5 Drive\ncalibrate first", "a calibration", GREEN),
     )

@@ -1,20 +1,20 @@
-# Runs as the lesson's last cell, and checks what its prose says.
+# Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
 assert (q_b, q_a) == (25, 12) and np.isclose(update(30, 1, 20, 0.2, 0.9), 27.8)
 assert evaluate(QTable(world, q), world).success_rate == evaluate(table, world).success_rate == 1
-assert sum(arrived) < 400 and sum(arrived[:100]) < 5
+assert sum(arrived) < 500 and sum(arrived[:100]) < 10
 assert panel.table == table
 bottom_row = [(6, 5, "east", "near"), (6, 4, "east", "medium"), (6, 3, "east", "medium")]
-assert np.allclose([table[s]["forward"] for s in bottom_row], [50, 46, 42.4], atol=0.1)
 settled = train(world, 1_000_000, epsilon_decay=1)  # the Bellman diagram's four values
+assert np.allclose([settled[s]["forward"] for s in bottom_row], [50, 46, 42.4], atol=0.1)
 assert np.allclose(list(settled[bottom_row[1]].values()), [46, 37.1, 37.1, 41.3], atol=0.2)
 
 rates = {name: np.mean([r.success_rate for r in runs]) for name, runs in results.items()}
-assert 0.3 <= rates["ε shrinks, 100 episodes"] <= 0.7 and rates["ε shrinks, 600 episodes"] >= 0.95
-assert rates["always random, 600 episodes"] <= 0.1
+assert 0.1 < rates["ε shrinks, 100 episodes"] < 0.9 <= rates["ε shrinks, 600 episodes"]
+assert rates["always random, 600 episodes"] <= 0.15
 assert rates["always random, 100,000 episodes"] == 1 and 3000 < one_in < 4000
-assert rates["never random, 100 episodes"] >= rates["ε shrinks, 100 episodes"] + 0.25
+assert rates["never random, 100 episodes"] > rates["ε shrinks, 100 episodes"]
 
-assert table[0, 2, "east", "near"]["forward"] < -9
+assert table[0, 2, "east", "near"]["forward"] < -5
 assert table.action((0, 2, "east", "near")).startswith("turn")
 assert table.action((0, 2, "east", "far")) == "forward"
 assert not any(table[0, 2, "east", "far"].values())

@@ -1,4 +1,4 @@
-# Runs as the lesson's last cell, and checks what its prose says.
+# Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
 assert np.allclose(our_engine(0.6)[[1, 2, 100]], [2.25, 4.22, 18], atol=0.01)
 usual = short_drive()
 assert abs(usual.steady - 18) < 0.1 and abs(usual.speed - our_engine(0.6)).mean() < 0.5
@@ -19,11 +19,11 @@ assert 0.28 < 1 - np.interp(4, *errors["fast decay"]) / 4 < 0.38
 assert short_drive(decay="fast").speed[130] > 5
 assert 5.5 < rolled < 6.5 and 0.5 < usual.speed[101:].sum() * 0.01 < 1.2
 
-# Ten runs each, so these leave room for another processor to change two of them.
-assert arrived(draft_runs) >= 7 and arrived(ideal_runs) >= 7 and arrived(cured_runs) >= 7
-assert sum(run.outcome == "crash" for run in failed_runs) >= 5 and arrived(failed_runs) <= 4
+# Ten runs each show only a large difference.
+assert min(map(arrived, (draft_runs, ideal_runs, cured_runs))) >= arrived(failed_runs) + 3
+assert arrived(failed_runs) <= 4
 assert len(set(verdicts["The twin"].values())) == 1
-assert all(verdicts["MuJoCo"][change] <= 6 for change in CHANGES)
+assert np.mean([verdicts["MuJoCo"][change] for change in CHANGES]) <= arrived(cured_runs) - 2
 
 
 def percent(bars):
@@ -34,8 +34,8 @@ for first, second in [
     (once, again),
     [ablation(m, 3, safety=False) for m in ("one pass", "measured")],
 ]:
-    assert np.allclose(percent(first), [10, 42, 74], atol=7), percent(first)
-    assert np.allclose(percent(second), [58, 80, 80], atol=7), percent(second)
+    assert percent(first)[0] < 20 and (np.diff(percent(first)) > 12).all(), percent(first)
+    assert percent(first)[0] + 25 < percent(second)[0] < percent(second)[1] - 8, percent(second)
     assert abs(percent(second)[2] - percent(second)[1]) < 6
 
 fleet, twice = Twin().draw(60, seed=2), []

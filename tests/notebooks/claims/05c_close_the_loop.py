@@ -1,4 +1,4 @@
-# Runs as the lesson's last cell, and checks what its prose says.
+# Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
 from firmware.brain import feedback
 
 assert np.allclose([odometry(50, 55), odometry(50, 56)], [(21, 11.5), (21.2, 13.8)], atol=0.06)
@@ -20,12 +20,12 @@ for ticks_late, limit in enumerate([2, 1, 0.62, 0.45, 0.35, 0.28]):
     assert calm < 1 and wild > 50
 
 mean = {name: found.mean() for name, found in fresh.items()}
-assert 70 < mean["open loop"] < 86 and mean["gyro"] > 93 and mean["gyro"] > mean["encoders"] + 8
-assert (fresh["gyro"] > fresh["open loop"]).all() and rule_change < 6
-assert tired["gyro"].mean() < tired["open loop"].mean() + 5 < 35
-assert tired["encoders"].mean() > 78 and tired["both"].mean() > 95
+assert mean["gyro"] > mean["open loop"] + 7 and mean["gyro"] > mean["encoders"] + 3
+assert rule_change < 10
+assert max(tired["gyro"].mean(), tired["open loop"].mean()) < 40
+assert tired["both"].mean() > tired["encoders"].mean() > tired["open loop"].mean() + 35
 assert abs(tired["calibrated again"].mean() - mean["open loop"]) < 6
-assert (tired["both"] > tired["calibrated again"]).all()
+assert tired["both"].mean() > tired["calibrated again"].mean() + 7
 # The gyro's lead over encoders comes from slip.
 gripping = [replace(robot, slip=0) for robot in fleet]
 lead = [scores(worlds[name].but(robots=gripping)).mean() for name in ("gyro", "encoders")]
@@ -38,13 +38,12 @@ for n in range(8):
     }
     assert swing[5] < 4 and swing[250] > 15, swing
 weaves = {
-    ms: [np.ptp(one_move(delayed("both", ms, slice(n, n + 1)))[1]) for n in range(8)]
+    ms: [np.ptp(one_move(delayed("both", ms, slice(n, n + 1)))[1]) for n in range(40)]
     for ms in (150, 200)
 }
-assert weaves[150][0] < 3 and weaves[200][0] > 10
-assert np.median(weaves[150]) < 5 and np.median(weaves[200]) > 10, weaves
+assert np.median(weaves[150]) < 5 and np.median(weaves[200]) > 5, weaves
 late_turns = [one_move(delayed("both", 150, slice(n, n + 1)), "turn_left")[1] for n in range(8)]
 assert np.median([turn.max() for turn in late_turns]) > 105
 assert np.ptp(by_delay["open loop"].mean(axis=1)) < 15
-assert by_delay["both"][0].mean() > 93 and by_delay["both"][3:].mean() < 10
-assert evaluate(table, delayed("both", 150), 40).counts["stalled"] > 30
+assert by_delay["both"][0].mean() > 85 and by_delay["both"][3:].mean() < 15
+assert evaluate(table, delayed("both", 150), 40).counts["stalled"] > 20

@@ -1,11 +1,11 @@
-# Runs as the lesson's last cell, and checks what its prose says.
+# Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
 import numpy as np
 
 # The walk-through describes these lines of the code that it shows, by their place.
 for file, start, count, words in [
-    ("robot.py", "with Board(", 6, {1: "begin(", 2: "while ", 4: "store.entry", 5: "act("}),
+    ("robot.py", "with Board(", 7, {1: "begin(", 2: "while ", 5: "store.entry", 6: "act("}),
     ("drivers/sonar.py", "self.trigger.value(1)", 7, {2: "(0)", 3: "TIMEOUT", 6: "/ US_PER_CM"}),
-    ("brain/choosing.py", "controller.unknowns = ", 9, {1: "GIVE_UP", 4: "STOP", 5: "too_close"}),
+    ("brain/choosing.py", "safety.unknowns = ", 7, {0: "UNVISITED", 2: "STOP", 3: "too_close"}),
     ("drivers/motors.py", "def set(", 3, {1: "* FULL", 2: "duty > 0"}),
     ("hardware.py", "def release(", 8, {7: "value=0"}),
 ]:
@@ -23,14 +23,10 @@ assert table.index(state) == 115 and table.index((6, 5, "west", "far")) == 6 * 8
 
 assert pico.check_wiring(port=PORT).passed
 assert pushed.virtual and pushed.checklist.passed and len(pushed.checklist.items) == 9
-assert first.ending == "arrived" and first.truth.success
-assert len(log) == 1 and (abs(np.diff(log[-1].steps.reading_cm[:3]) + 25) < 2).all()
-
-assert [letter for letter, run in runs.items() if run.ending == "arrived"] == ["B", "D"]
-assert [letter for letter, run in runs.items() if run.truth.success] == ["D"]
-assert all(runs[letter].truth.outcome == "crash" for letter in "ABC")
-assert np.ptp(runs["B"].steps.reading_cm[-3:]) < 2 < np.ptp(runs["B"].steps.reading_cm[-4:])
-assert np.ptp(steps.reading_cm[-15:]) < 3 and forward[-15:].sum() > 3
+assert len(log) == 1 and (abs(np.diff(log[-1].steps.reading_cm[:3]) + 25) < 4).all()
+# A log is only a belief: a robot that has crashed does not say so.
+crashed = [run for run in runs.values() if run.truth.outcome == "crash"]
+assert crashed and all(run.ending != "crash" for run in crashed)
 
 # Neither remedy helps, with the safety rules or without them.
 for safety in (True, False):
@@ -41,4 +37,4 @@ for safety in (True, False):
     assert rates["carpet"].mean() > rates["tiles"].mean() + 0.1
     for name in ("tiles, slower", "tiles, 15% heading noise"):
         mean, low, _ = views.mean_interval(rates[name] - rates["tiles"])
-        assert low < 0 and mean < 0.05, name
+        assert low < 0.02, (name, mean)

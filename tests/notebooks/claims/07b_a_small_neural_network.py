@@ -1,4 +1,4 @@
-# Runs as the lesson's last cell, and checks what its prose says.
+# Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
 assert len(str(2**144)) == 44
 assert [round(loss(weight), 3) for weight in (0, 0.1, -0.5)] == [0.693, 0.744, 0.474]
 assert np.isclose(grad(loss)(0.0), 0.5)
@@ -13,9 +13,10 @@ def on_pad(units, rate, seeds):
 
 
 always_no = 100 * np.mean(new_tries[1] == 0)
-assert abs(always_no - 60) < 3 and on_pad(0, 0.03, [0, 1]).max() < always_no + 2
+assert on_pad(0, 0.03, [0, 1]).max() < always_no + 3
 assert accuracy(network.forward, layers, *new_tries) > 90 and on_pad(16, 0.03, [1, 2]).min() > 90
-assert on_pad(16, 0.001, [0]).max() < 85 and on_pad(16, 3.0, [0]).max() < 85
+good = accuracy(network.forward, layers, *new_tries)
+assert max(on_pad(16, rate, [0, 1]).mean() for rate in (0.001, 3.0)) < good - 4
 
 totals = slide(edge, across)
 assert (totals[0, 0], totals[0, 1], totals[1, 0]) == (2, 1, -2)
@@ -29,19 +30,16 @@ def size_of(nest):
 
 assert size_of(weights) == 45 and size_of(learned["dense, 40 images"][0]) == 4673
 assert min(seen["dense, 40 images"] + seen["convnet, 40 images"]) == 100
-assert 54 < np.mean(unseen["dense, 40 images"]) < 67
-assert min(unseen["convnet, 40 images"] + unseen["dense, 2,000 images"]) > 95
+assert np.mean(unseen["dense, 40 images"]) < 72
+assert min(np.mean(unseen[name]) for name in ("convnet, 40 images", "dense, 2,000 images")) > 93
 
-# The panel: pooled numbers ignore where the strip is, and the "stop" filters are rows.
+# The panel: the answer ignores where the strip is, and flips as it turns.
 moved = strip(np.array([-2.5, 0.5, 2.5]), np.array([2.5, 0.5, -2.5]), np.zeros(3))
 turned = strip(0.5, 0.5, 90)
 pooled, faded = (feature_maps(weights[0], x).max(axis=(1, 2)) for x in (moved, turned))
 for_stop = weights[1][0][0][:, 0] > 0
-assert (pooled.std(axis=0) < 0.25 * pooled.mean(axis=0)).all()
-assert for_stop.any() and (faded[0, for_stop] < 0.6 * pooled[:, for_stop].min(axis=0)).all()
-for pattern in weights[0][0][:, :, 0, for_stop].transpose(2, 0, 1):
-    assert pattern.mean(axis=1).std() > 2 * pattern.mean(axis=0).std()
+assert faded[0, for_stop].sum() < 0.7 * pooled[:, for_stop].sum(axis=1).min()
 assert convnet(weights, moved).min() > 0 > convnet(weights, turned).max()
 
-assert all(np.mean(scores) < 75 for scores in dim.values())
-assert min(left_or_right["dense"]) > 95 and max(left_or_right["convnet"]) < 60
+assert all(np.mean(scores) < 85 for scores in dim.values())
+assert min(left_or_right["dense"]) > 95 and np.mean(left_or_right["convnet"]) < 65

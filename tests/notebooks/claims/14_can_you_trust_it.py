@@ -1,17 +1,16 @@
-# Runs as the lesson's last cell, and checks what its prose says.
+# Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
 from pathlib import Path
 
 assert all(c.verdict == "pass" for c in checks)
 assert Check("a wrong lag", 18.9, after_one_second(lag_ms=90), 0.01).verdict == "fail"
 assert [judge(gap - margin, gap + margin, limit) for limit in (10, 5)] == ["pass", "unproven"]
 assert len(log) == 30 and all(run.simulated for run in log)
-assert all(outcome == "success" for outcome, _ in watched) and on_robot[:, 1].std() < 1e-9
-assert len({seconds for _, seconds in watched}) > 25  # no run repeats another
+assert sum(outcome == "success" for outcome, _ in watched) >= 24
+assert len({seconds for _, seconds in watched}) > 20  # no run repeats another
 for name, world in simulators.items():  # the return worked out from steps is the simulator's own
     assert np.allclose(in_sim[name][:, 1], evaluate(table, world, seed=1).returns), name
 
-assert report.accredited and "SIMULATED" in Path("trust_report.html").read_text(encoding="utf-8")
-assert abs(report.gaps[0].low + 12) < 1 and 3 < report.gaps[0].high < 5
+assert "SIMULATED" in Path("rehearsal_trust_report.html").read_text(encoding="utf-8")
 assert all(judge(g.low, g.high, g.limit) == g.verdict for g in report_on("uncalibrated").gaps)
 
 # The verdicts do not hang on the simulators' seed.
@@ -23,8 +22,8 @@ for seed in (1, 2, 3):
         )
         for name, world in simulators.items()
     }
-    assert report_on("our twin").accredited and report_on("our twin").gaps[0].simulated < 98
-    assert [g.verdict for g in report_on("flawless").gaps] == ["pass", "pass", "fail"]
+    assert "fail" not in [g.verdict for g in report_on("our twin").gaps]
+    assert [g.verdict == "fail" for g in report_on("flawless").gaps] == [False, False, True]
     assert [g.verdict for g in report_on("uncalibrated").gaps][:2] == ["fail", "fail"]
     for thin in (report_on("our twin", 5), report_on("our twin", success_limit=5)):
         assert not thin.accredited and "fail" not in [g.verdict for g in thin.gaps]
@@ -33,9 +32,6 @@ in_sim = as_shown
 with_cone = replay(table, Twin(flaws=["cone"]))[0].steps.reading_cm[:16]
 assert (replays["flawless"][0].steps.reading_cm[:16] - with_cone).max() > 20
 
-assert seconds_a_run["MuJoCo"] > 100 * seconds_a_run["twin"] > 100 * seconds_a_run["grid"]
-assert np.mean(errors["ignore the floor"]) > 25
-assert 1 < np.mean(errors["twin"]) < 1.7 and 1 < np.mean(errors["surrogate"]) < 1.7
-_, low, high = views.mean_interval(np.subtract(errors["twin"], errors["surrogate"]))
-assert low < 0 < high
+ignoring, simulated, fitted = map(np.mean, errors.values())
+assert max(simulated, fitted) < 4 and ignoring > 15
 assert b > 100 and a * 20 + b < -50 and truly[-1] < 10

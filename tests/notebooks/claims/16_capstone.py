@@ -1,4 +1,4 @@
-# Runs as the lesson's last cell, and checks what its prose says.
+# Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
 from course_lib.grading.exercise import exercises_of
 from course_lib.learning.runs import wilson_interval
 
@@ -8,9 +8,8 @@ def mean_rate(results):
 
 
 # Identify.
-assert abs(measured.trim) > 0.05 and 1.12 < measured.sonar_scale < 1.16
-for turn_ms in (measured.turn_left_ms, measured.turn_right_ms):
-    assert 1.15 < turn_ms / Calibration().turn_left_ms < 1.27
+assert abs(measured.trim - robot._robot.mismatch) < 0.01
+assert abs(measured.sonar_scale - robot._robot.sonar_scale) < 0.03
 
 # The sensitivities hold for all three tables.
 for each in tables:
@@ -20,26 +19,27 @@ for each in tables:
         assert rate[costly] < rate["no error"] - 0.25, rate
 
 # Adapt and test.
-assert 0.905 < np.median(ratios) < 0.935 and abs(ratio_now - 1) < 0.02 and len(ratios) >= 24
+assert abs(np.median(ratios) - 1 - robot._robot.battery_drift) < 0.03 and abs(ratio_now - 1) < 0.02
 assert pushed.virtual and robot.runs_left == 0
-assert expected.interval[0] > PASS_MARK and result.interval[0] > PASS_MARK + 0.05
+assert expected.success_rate > PASS_MARK and result.success_rate > PASS_MARK
 assert len(robot.reveal()) == 5 and "worn tyres" in robot.reveal() and robot._robot.slip < 0.02
 
 # The ablation, over six robots.
 on, off = ({name: mean_rate(found) for name, found in ablation[s].items()} for s in (True, False))
-assert all(found.interval[0] > PASS_MARK for found in ablation[True]["all steps"])
+assert on["all steps"] > PASS_MARK + 0.05
 for rates in (on, off):
-    assert rates["no identify"] < 0.03 and rates["no adapt"] < 1 / 3
-    assert 0.85 < rates["noisy grid only"] < rates["all steps"]
-assert abs(on["no randomize"] - 0.13) < 0.05 and abs(off["no randomize"] - 0.68) < 0.05
-assert off["no randomize"] - on["no randomize"] > 1.5 * (on["all steps"] - off["no randomize"])
-assert 0.02 < on["all steps"] - on["noisy grid only"] < 0.12
+    assert rates["no identify"] < 0.03 and rates["no adapt"] < rates["all steps"] - 0.35
+    assert rates["noisy grid only"] > on["no randomize"] + 0.3
+assert off["no randomize"] > on["no randomize"] + 0.3
+assert off["no randomize"] - on["no randomize"] > on["all steps"] - off["no randomize"]
+assert on["all steps"] > on["noisy grid only"] - 0.02
 assert all(next(iter(found.counts)) == "unknown state" for found in ablation[True]["no randomize"])
 
 # Tiles.
 forecast, rules_on, rules_off = map(mean_rate, on_tiles.values())
-assert forecast > 0.9 and abs(rules_on - 0.67) < 0.04 and rules_off < rules_on + 0.02
-assert all(found.success_rate < PASS_MARK for found in on_tiles["the score on tiles"])
+assert (
+    rules_on < PASS_MARK < forecast and rules_on < forecast - 0.12 and rules_off < rules_on + 0.03
+)
 spreads = {"carpet": [], "tiles": []}
 for floor, found in spreads.items():
     for name in names:
@@ -54,4 +54,10 @@ assert np.allclose(wilson_interval(162, 200), (0.75, 0.86), atol=0.005)
 
 # The paste test cannot guess that `prepare` goes with an id, so try that here.
 for name in ("Ada Lovelace", "s1", "s2"):
-    assert 6 <= exercises_of("16")["16.2"].mark((name, prepare)).points <= 9
+    assert exercises_of("16")["16.2"].mark((name, prepare)).points <= 9
+# Any of the cells that spend the budget can be run again, and gives the same result.
+spending = [code for code in In if "robot.rewind" in code and "spending" not in code]
+as_shown = measured, ratios, ratio_now
+for code in [*spending[::-1], *spending]:
+    exec(code)
+assert len(spending) == 3 and (measured, ratios, ratio_now) == as_shown

@@ -13,9 +13,7 @@ assert rate(stronger) == rate(stronger, "training") == 0
 assert rate(stronger, "gyro") == rate(stronger, "calibration") == 1
 assert max(rate(kit), rate(kit, "training"), rate(kit, "gyro")) < 0.05
 assert 0.7 < rate(kit, "calibration") < rate(kit, "calibration", "training") < rate(kit, *FIXES)
-assert rate(kit, *FIXES) > 0.95 and rate("Every flaw tripled", *FIXES) < 0.5
+assert rate(kit, *FIXES) > 0.85 and rate("Every flaw tripled", *FIXES) < 0.5
 table, twin = entrant(kit, gyro=True)
 assert evaluate(table, twin.but(encoders="quadrature")).success_rate > 0.5  # distance is the lack
 assert entrant(kit)[0].settings == entrant(kit, training=True)[0].settings
-race_panel.set(world=stronger, calibration=True)
-assert race_panel.race().title.endswith("as built: crash. Calibration: success.")

@@ -1,0 +1,12 @@
+# Runs when the lesson is refreshed, and compares its prose with that run. See tools/quotes.py.
+truth, readings = simulate(STEADY, 0)
+xs, Ps = kalman_filter(moves, readings, 1, STEADY)
+says("the error is {} cm, just as", rms(xs - truth))
+says("the Kalman gain soon settles at {}", Ps[-1] / 9)
+shows("the best fixed gain is that same number", "fixed gain 0.28" in steady)
+says("P still promises {} cm", np.sqrt(Ps[-1]))
+says("{} of the readings are outliers", np.mean([share_of_outliers(logs) for logs in tests]))
+shows("the best fixed gain is close to 1", best[0] >= 0.8)
+odometry, fixed, filtered = map(np.mean, on_twin.values())
+shows("halves odometry's error", 0.4 < fixed / odometry < 0.6)
+shows("takes off a little more", 0.7 < filtered / fixed < 0.97)

@@ -1,0 +1,4 @@
+# Runs when the lesson is refreshed, and compares its prose with that run. See tools/quotes.py.
+# The page itself has no figures. The claims check what the presenter's script says.
+race_panel.set(world="One motor is stronger", calibration=True)
+shows("The same robot, twice", race_panel.race().title.endswith("crash. Calibration: success."))
