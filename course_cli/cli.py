@@ -22,7 +22,7 @@ from course_cli.lab import open_lab
 from course_lib import Calibration, Kit, Maze, QTable, pico
 from course_lib.arguments import number, whole
 from course_lib.engine import cores
-from course_lib.physics.sensors import ENCODERS, GYROS
+from course_lib.robot.sensor_kinds import ENCODERS, GYROS
 from course_lib.robot.wiring import PRESETS
 from course_lib.simulators.virtual_pico.server import Server
 

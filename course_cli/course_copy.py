@@ -13,7 +13,7 @@ from course_cli.blanks import student_notebooks
 from course_lib.files import course_root, write_atomically
 from course_lib.grading import masters
 
-LESSONS = ("notebooks/*.ipynb", "exercises/*.ipynb", "docs/**/*.*", "README.md")
+LESSONS = ("notebooks/*.ipynb", "exercises/*.ipynb", "docs/**/*.*", "README.md", "CHANGELOG.md")
 INSTALLER = ("exercises/checks/*.py", "start.py", "pyproject.toml", "environment.yml")
 FOR_INSTRUCTORS = ("instructors.md", "grading.md")
 

@@ -14,8 +14,9 @@ from serial.tools import list_ports
 from course_cli.warm_up import require_cache
 from course_lib import GridWorld, MujocoTwin, QTable, evaluate, pico, train
 from course_lib.engine import uncompiled
-from course_lib.pico import discovery
+from course_lib.pico import discovery, on_board
 from course_lib.pico.errors import require_version
+from course_lib.pico.scripts import script
 from course_lib.pico.virtual_pico import VirtualPico
 
 PACKAGES = (
@@ -31,18 +32,6 @@ PACKAGES = (
 )
 MUJOCO_LESSONS = ("05b", "06b", "14")
 REINSTALL = "Delete .venv and run `python3 start.py` again, or reinstall the package."
-BOARD = """
-import os, sys
-try:
-    import store
-    table = store.load()
-    holds = 'table %s, wired as %s' % (table['id'], table['board'])
-except ImportError:
-    holds = 'no course firmware yet'
-except Exception as error:
-    holds = '!' + str(error)
-result([os.uname().machine, sys.implementation.version[:2], holds])
-"""
 
 
 def _packages() -> str:
@@ -108,7 +97,7 @@ def _ports() -> str:
 
 
 def _board(port: str) -> str:
-    machine, version, holds = discovery.boards.find(port).call(BOARD)[0]
+    machine, version, holds = discovery.boards.find(port).call(script(on_board.describe))[0]
     require_version(version)
     if holds.startswith("!"):
         raise RuntimeError(holds[1:])

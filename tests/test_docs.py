@@ -9,7 +9,7 @@ import course_lib
 from course_lib import grading, pico, views
 from tests.notebooks.running import ROOT
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/*.ipynb")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/*.ipynb")]
 PAGES += ROOT.glob("exercises/*.ipynb")
 PAGES += ROOT.glob("exercises/solutions/*.ipynb")
 

@@ -23,7 +23,7 @@ SLIPS = {
     "train(GridWorld)": "needs its brackets",
     "train(world, update=lambda a, b: a)": "must take (old, reward, best_next, alpha, gamma)",
     "train(world, explore=3)": "must be a function",
-    "evaluate(world, table)": "The table comes first",
+    "evaluate(world, table)": "a table belongs here",
     "table[0, 2]": "KeyError: [0, 2] is not a state",
     "QTable.load('no such file.json')": "There is no file",
     "world.step('forward')": "Call world.reset() first",

@@ -18,7 +18,7 @@ from typing import Any
 import psutil
 
 from course_cli.grader.in_kernel import own_pipes
-from course_cli.grader.kernel import Kernel, Stopped
+from course_cli.grader.kernel_pipes import Kernel, Stopped
 from course_cli.grader.sandbox import SCRATCH
 from course_lib.grading.exercise import RIGHT, WRONG, Verdict, find
 

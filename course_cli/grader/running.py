@@ -14,9 +14,9 @@ from pathlib import Path
 
 from course_cli.grader import sandbox
 from course_cli.grader.judging import COULD_NOT
-from course_cli.grader.kernel import Stopped
+from course_cli.grader.kernel_pipes import Stopped
 from course_cli.grader.rebuilding import CHECK, MOST_CHECKED, RETIRED, SETUP, STUDENT, Cell
-from course_cli.grader.watching import Judge, Limits
+from course_cli.grader.supervising import Judge, Limits
 from course_lib.grading import masters
 from course_lib.grading.exercise import NOT_ATTEMPTED, ONLY_SEEN, RIGHT, WRONG, Verdict, retirement
 

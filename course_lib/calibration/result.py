@@ -6,7 +6,7 @@ import dataclasses
 import json
 from collections.abc import Iterable
 from dataclasses import InitVar, dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
 import numpy as np
 
@@ -17,9 +17,9 @@ from course_lib.calibration.measurements import Measurement, Measurements, check
 from course_lib.calibration.plausibility import refuse_odd_rows, report_unused
 from course_lib.engine import from_columns
 from course_lib.refusals import InputError
-
-if TYPE_CHECKING:
-    from course_lib.robot.kit import Kit
+from course_lib.robot.kit import Kit
+from course_lib.robot.parameters import Robot
+from firmware.brain.duty import CALIBRATION_DUTY
 
 NAME, FORMAT = "sim2real calibration", 3  # whatever format 1 holds was measured in fast decay
 
@@ -166,3 +166,13 @@ def fit_calibrations(rows: list[Row], known: Fitted, robots: int) -> np.ndarray:
         except ValueError as error:
             raise Unworkable(field.name, error) from None
     return records
+
+
+def data_sheet(kit: Kit) -> Calibration:
+    """What a robot of this kit believes before any calibration."""
+    if (kit.track_cm, kit.top_speed_cm_s) == (Robot.track_cm, Robot.top_speed_cm_s):
+        return Calibration()
+    slower = kit.track_cm / Robot.track_cm * Robot.top_speed_cm_s / kit.top_speed_cm_s
+    turn_ms = min(max(Calibration.turn_left_ms * slower, 50), 5000)
+    speed = CALIBRATION_DUTY * kit.top_speed_cm_s
+    return Calibration(0, speed, turn_ms, turn_ms, track_cm=kit.track_cm)

@@ -92,6 +92,7 @@ class _Test:
         """Robots and rooms come a pool at a time, so memory stays flat."""
         for now in in_slices(len(self.results), label, size):
             if now.start and now.start % POOL == 0 and isinstance(self.runner, Compiled):
+                del self.runner  # and its pool, before the next is drawn
                 self.runner = self._bind(now.start)
             yield now
 
@@ -114,7 +115,7 @@ def evaluate(table: QTable | Policy, world: Any, episodes: int = 200, seed: int 
         steps,
         returns,
         of_robot=isinstance(world.unwrapped, World),
-        has_success=len(test.runner.successes(outcomes)) > 0,
+        has_success=len(test.runner.successes(outcomes[:1])) > 0,
     )
 
 

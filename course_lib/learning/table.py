@@ -226,7 +226,10 @@ def as_table(table: Any, for_robot: bool = True) -> QTable:
     if isinstance(getattr(table, "table", None), QTable):
         raise InputError("That is a panel. Give the table that it shows: panel.table.")
     if isinstance(table, gymnasium.Env):
-        raise InputError("That is a world. The table comes first, as in evaluate(table, world).")
+        raise InputError(
+            "That is a world, and a table belongs here, as in evaluate(table, world). "
+            "Get one from train(world)."
+        )
     if not isinstance(table, QTable):
         raise InputError(
             f"Expected a QTable, not {table!r:.60}. Get one from train(world) or QTable.load(path)."

@@ -10,7 +10,7 @@ from course_lib.calibration import iterative, questions
 from course_lib.calibration.measurements import Measurements
 from course_lib.calibration.progress import Progress, failings, verdict
 from course_lib.calibration.questions import Redo
-from course_lib.calibration.result import Calibration
+from course_lib.calibration.result import Calibration, data_sheet
 from course_lib.calibration.simulated_person import (
     ROUTINE,
     Trial,
@@ -156,7 +156,7 @@ def measure(
         if not guide.virtual:
             print(HOW_TO_REDO)
         # These trials run on the data sheet's times, in which a faster kit would leave the floor.
-        faster = max(guide.robot.kit.data_sheet.speed_cm_s / Calibration().speed_cm_s, 1.0)
+        faster = max(data_sheet(guide.robot.kit).speed_cm_s / Calibration().speed_cm_s, 1.0)
         done: list[Measurements] = []
         while len(done) < len(ROUTINE):
             trial, label = ROUTINE[len(done)], f"Step {len(done) + 1} of {len(ROUTINE)}"

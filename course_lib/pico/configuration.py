@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from course_lib.calibration.result import Calibration, Origin
+from course_lib.calibration.result import Calibration, Origin, data_sheet
 from course_lib.robot.kit import BURGERBOT, MEASURED, Kit, kit_of
 from course_lib.robot.wiring import PRESETS, ROLES, Wiring, as_kept, name_of, with_pins
 
@@ -73,8 +73,8 @@ class Changes(NamedTuple):
         """A table's own kit gives the body but never the pins, which could damage another board."""
         body = self.kit or (before.kit if before.knows_body else trained_for)
         calibration = self.calibration or before.calibration
-        if not self.calibration and replace(calibration, fast_decay=0) == before.kit.data_sheet:
-            calibration = body.data_sheet  # never calibrated, so nothing ties it to fast decay
+        if not self.calibration and replace(calibration, fast_decay=0) == data_sheet(before.kit):
+            calibration = data_sheet(body)  # never calibrated, so nothing ties it to fast decay
         preset, wiring = before.preset, before.wiring
         if self.kit:
             preset, wiring = self.kit.board, self.kit.wiring

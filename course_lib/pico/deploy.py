@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from course_lib.arguments import one_of
-from course_lib.calibration.result import Calibration, Origin
+from course_lib.calibration.result import Calibration, Origin, data_sheet
 from course_lib.files import PathLike
 from course_lib.learning.policies import Policy, tabulate
 from course_lib.learning.table import QTable, as_table
@@ -169,7 +169,7 @@ class _Push:
     def _notes(self, before: Configuration) -> list[str]:
         kit, wiring, calibration = self.robot.kit, self.robot.wiring, self.robot.calibration
         about = "new" if self.changes.calibration else "kept from the last push"
-        about = "none" if calibration == kit.data_sheet else about
+        about = "none" if calibration == data_sheet(kit) else about
         sensors = "".join(f", {s}={wiring[s]}" for s in NO_SENSORS if wiring and wiring[s])
         notes = [f"Wiring: {self.robot.wiring_name}{sensors}. Calibration: {about}."]
         notes += slow_decay_note(wiring)

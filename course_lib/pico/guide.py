@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from course_lib.calibration import iterative, questions
 from course_lib.calibration.questions import Expected, Redo
-from course_lib.calibration.result import Calibration, Origin
+from course_lib.calibration.result import Calibration, Origin, data_sheet
 from course_lib.calibration.simulated_person import (
     Seen,
     Trial,
@@ -62,7 +62,7 @@ class Guide:
 
     def expected(self, trial: Trial, believed: Calibration, measured: bool) -> Expected:
         """Until the robot has been measured, its kit says more than what it believes."""
-        truer = believed if measured else self.robot.kit.data_sheet
+        truer = believed if measured else data_sheet(self.robot.kit)
         if is_spin(trial.kind):
             size = abs(step_deg(trial.kind)) * trial.amount * believed.turn_left_ms
             size /= truer.turn_left_ms

@@ -75,6 +75,20 @@ def halt() -> dict:
     }
 
 
+def describe() -> list:
+    """For the doctor. A table that the firmware refuses is reported after a "!"."""
+    try:
+        import store
+
+        table = store.load()
+        holds = f"table {table['id']}, wired as {table['board']}"
+    except ImportError:
+        holds = "no course firmware yet"
+    except Exception as error:
+        holds = "!" + str(error)
+    return [os.uname().machine, sys.implementation.version[:2], holds]
+
+
 def is_folder(name: str) -> bool | None:
     try:
         return bool(os.stat(name)[0] & 0x4000)

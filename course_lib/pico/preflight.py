@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from course_lib.arguments import one_of
-from course_lib.calibration.result import Calibration, Origin
+from course_lib.calibration.result import Calibration, Origin, data_sheet
 from course_lib.learning.table import QTable, as_table
 from course_lib.robot.kit import Kit, as_kit
 from firmware.brain.controller import SAFE_CM
@@ -60,7 +60,7 @@ def other_track(calibration: Calibration, kit: Kit) -> bool:
 
 def why_uncalibrated(calibration: Calibration, kit: Kit, robot: Origin | None) -> str:
     """What to calibrate for, or "" if this calibration belongs to the robot."""
-    sheets = kit.data_sheet, Calibration()
+    sheets = data_sheet(kit), Calibration()
     if same := [n for n in NEEDED if any(getattr(calibration, n) == getattr(s, n) for s in sheets)]:
         return ", ".join(same)
     if other_track(calibration, kit):
@@ -107,7 +107,7 @@ def checklist(
         return any(twin or (isinstance(p, float) and p >= least) for twin, p in levels)
 
     kit = as_kit(kit, table.kit)
-    fitted = calibration or kit.data_sheet
+    fitted = calibration or data_sheet(kit)
     lacking = why_uncalibrated(fitted, kit, robot)
     overhang_cm = kit.front_cm - kit.sonar_cm
     near = overhang_cm + max(LEAST_NEAR_CM, SAFE_CM + response_cm(table, fitted))

@@ -8,18 +8,18 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from course_lib import files
 from course_lib.arguments import number, one_of
-from course_lib.calibration.result import Calibration
-from course_lib.physics.sensors import sensor_data
 from course_lib.refusals import InputError
 from course_lib.robot.geometry import Geometry
 from course_lib.robot.parameters import Robot
+from course_lib.robot.sensor_kinds import sensor_data
 from course_lib.robot.wiring import PRESETS, Wiring, with_pins
-from course_lib.worlds.maze import Maze
-from firmware.brain.duty import CALIBRATION_DUTY
+
+if TYPE_CHECKING:
+    from course_lib.worlds.maze import Maze
 
 NAME, FORMAT = "sim2real kit", 1
 ROOM_TO_TURN_CM = 7.0  # on each side; what the BurgerBot has in the classic maze
@@ -168,16 +168,6 @@ class Kit:
         if robot.was_given("diameter_cm") and not robot.was_given("length_cm"):
             fields = {n: cm for n, cm in fields.items() if n not in RECTANGLE}
         return replace(robot, **fields)
-
-    @property
-    def data_sheet(self) -> Calibration:
-        """What it believes before any calibration."""
-        if (self.track_cm, self.top_speed_cm_s) == (Robot.track_cm, Robot.top_speed_cm_s):
-            return Calibration()
-        slower = self.track_cm / Robot.track_cm * Robot.top_speed_cm_s / self.top_speed_cm_s
-        turn_ms = min(max(Calibration.turn_left_ms * slower, 50), 5000)
-        speed = CALIBRATION_DUTY * self.top_speed_cm_s
-        return Calibration(0, speed, turn_ms, turn_ms, track_cm=self.track_cm)
 
     def sensor_data(self, gyro: str | None, encoders: str | None) -> dict[str, Any]:
         return sensor_data(gyro, encoders, self.wheel_cm, self.encoder_counts)

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from course_lib.arguments import one_of
-from course_lib.physics.sensors import ENCODERS, fitted
 from course_lib.refusals import InputError
 from course_lib.robot.motor_drivers import DRIVERS, MotorDriver
+from course_lib.robot.sensor_kinds import ENCODERS, fitted
 
 Wiring = dict[str, Any]
 HEADER_PINS = (*range(23), 26, 27, 28)

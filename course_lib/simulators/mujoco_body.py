@@ -23,7 +23,7 @@ STALL_N = 2.5  # one wheel's push, stalled at full duty
 USUAL_KG = 0.3
 SKID_M, SKID_GAP_M = 0.005, 0.0003  # one skid or the other is just clear of the floor
 PATCH_CM = 10.0
-NO_MUJOCO = "MujocoTwin needs MuJoCo, which does not load here. Try `pip install mujoco`"
+NO_MUJOCO = "MujocoTwin needs MuJoCo, which does not load here. `sim2real doctor` says why"
 
 MODEL = """
 <mujoco>

@@ -12,7 +12,7 @@ import numpy as np
 
 from course_lib.arguments import flag, function_of, number, one_of, seed_of, whole
 from course_lib.calibration.measurements import Measurements
-from course_lib.calibration.result import Calibration, Origin
+from course_lib.calibration.result import Calibration, Origin, data_sheet
 from course_lib.calibration.simulated_person import (
     OpenFloor,
     as_measurements,
@@ -23,12 +23,12 @@ from course_lib.engine import Function, Kernel, from_columns, note_firmware_edit
 from course_lib.engine.rng import TESTING, stream
 from course_lib.physics.arena import FRAME
 from course_lib.physics.chassis import Chassis
-from course_lib.physics.sensors import fitted
 from course_lib.refusals import InputError
 from course_lib.robot.flaws import FLOORS, draw_robots, every_flaw
 from course_lib.robot.kit import BURGERBOT, Kit
 from course_lib.robot.motor_drivers import DECAYS, DRIVERS
 from course_lib.robot.parameters import Event, Robot
+from course_lib.robot.sensor_kinds import fitted
 from course_lib.robot.wiring import slow_decay_note
 from course_lib.worlds import twin_episode
 from course_lib.worlds.description import POOL, Description, Hooks, MazeLike
@@ -134,7 +134,7 @@ class TwinDescription(Description):
             self._calibrations: tuple[Calibration, ...] = ()
             self._method = one_of("calibration, given as text,", calibration, METHODS)
         else:
-            sheet = replace(self.kit.data_sheet, fast_decay=float(decay == "fast"))
+            sheet = replace(data_sheet(self.kit), fast_decay=float(decay == "fast"))
             given: Any = sheet if calibration is None else calibration
             self._calibrations = _several("calibration", given, Calibration)
             if len(self.own_robots) > 1 < len(self._calibrations) != len(self.own_robots):

@@ -11,7 +11,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from course_lib import GridWorld, Maze, Robot, Twin, engine, evaluate, train, train_robust
+from course_lib import GridWorld, Maze, Robot, Twin, engine, evaluate, train
 from course_lib.engine import threads
 from course_lib.engine.rng import TESTING
 from course_lib.learning import recipes
@@ -233,6 +233,6 @@ def test_the_recipe_gives_the_same_table_on_any_number_of_cores(task, monkeypatc
     monkeypatch.setitem(recipes.LEARNING[task], "episodes", 40)
     monkeypatch.setattr(recipes, "VALIDATION_RUNS", 20)
     monkeypatch.setattr(threads, "cores", lambda: 16)
-    together = train_robust(task, 1)
+    together = recipes.best_candidate(task, 1)
     monkeypatch.setattr(recipes, "in_parallel", lambda jobs: (job() for job in jobs))
-    assert train_robust(task, 1) == together
+    assert recipes.best_candidate(task, 1) == together

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from course_cli.grader import sandbox, watching
+from course_cli.grader import sandbox, supervising
 from course_cli.grader.rebuilding import CHECK, STUDENT, Cell
 from course_cli.grader.running import Limits, require_sandbox, run_cells
 from course_lib import GridWorld, train
@@ -169,7 +169,7 @@ def test_a_runaway_cell_or_answer_is_dropped_and_the_rest_still_count():
 def test_without_the_sandbox_a_waiting_cell_is_stopped_and_no_process_is_left(
     tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(watching, "WALL_PER_CPU", 0.1)
+    monkeypatch.setattr(supervising, "WALL_PER_CPU", 0.1)
     tag = str(tmp_path)
     seen = f"import psutil\nassert [p for p in psutil.process_iter(['cmdline']) if (p.info['cmdline'] or [])[-1:] == [{tag!r}]]"
     monkeypatch.setattr("course_cli.grader.running.SETUP_S", 1200)

@@ -146,7 +146,7 @@ class Panel:
     "use, words",
     [
         (lambda: evaluate(GridWorld(), QTable()), r"evaluate\(table, world\)"),
-        (lambda: replay(GridWorld(), QTable()), "table comes first"),
+        (lambda: replay(GridWorld(), QTable()), "a table belongs here"),
         (lambda: evaluate(Panel(), GridWorld()), "panel.table"),
         (lambda: pico.push(Panel()), "panel.table"),
         (lambda: evaluate(QTable(), GridWorld), r"GridWorld\(\)"),

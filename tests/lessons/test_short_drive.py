@@ -42,5 +42,5 @@ def test_bad_arguments_are_named():
 
 def test_a_missing_mujoco_is_explained(monkeypatch):
     monkeypatch.setitem(sys.modules, "mujoco", None)
-    with pytest.raises(ImportError, match=r"(?s)pip install mujoco.*saved results"):
+    with pytest.raises(ImportError, match=r"(?s)sim2real doctor.*saved results"):
         import_mujoco()

@@ -24,6 +24,7 @@ from course_lib import (
     train_robust,
     views,
 )
+from course_lib.calibration.result import data_sheet
 from course_lib.lessons.real_runs import imagine, robot_like, watched
 from course_lib.pico import discovery
 from course_lib.pico.configuration import Configuration
@@ -132,7 +133,7 @@ def test_the_checklist_knows_the_kits_data_sheet_and_track(table):
         return "[x] It is calibrated" in repr(pico.checklist(table, calibration))
 
     good = Twin(ROOM, kit=CAR).calibrate()
-    assert calibrated(good) and not calibrated(dataclasses.replace(CAR.data_sheet, trim=0.01))
+    assert calibrated(good) and not calibrated(dataclasses.replace(data_sheet(CAR), trim=0.01))
     assert not calibrated(dataclasses.replace(good, track_cm=10, origin=None))
 
 
@@ -147,7 +148,7 @@ def test_a_robot_like_its_calibration_has_the_kits_body_and_arrives(table):
 def test_a_logged_run_is_imagined_from_the_rooms_own_start():
     world = Twin(ROOM, kit=CAR, flaws=[])
     (run,) = replay(train(GridWorld(ROOM, kit=CAR), 2000), world)
-    sheet = CAR.data_sheet
+    sheet = data_sheet(CAR)
     seen = imagine(watched(run, sheet, kit=CAR), (0, sheet.speed_cm_s, sheet.turn_left_ms))
     assert seen.tape_miss_cm[0] < 2 and seen.reading_cm[0, 0] == pytest.approx(52, abs=0.5)
 

@@ -137,7 +137,7 @@ def test_seeds_give_the_released_grid_tables():
     ],
 )
 def test_a_released_file_loses_nothing_when_opened_and_saved(name, kind, tmp_path):
-    version = r'"version": \d+'  # saving may migrate it
+    version = r'"version": \d+|sim2real \w+ \d+'  # saving may migrate it
 
     def words(path):
         found = re.findall(r"-?[\d.]+(?:e-?\d+)?|\w+", re.sub(version, "", path.read_text()))

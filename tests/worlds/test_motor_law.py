@@ -168,4 +168,4 @@ def test_mujoco_refuses_training_and_what_it_cannot_model():
 def test_the_course_works_without_mujoco():
     code = "import sys\nsys.modules['mujoco'] = None\nfrom course_lib import *\nprint(train(GridWorld()))\nMujocoTwin()"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert "QTable" in done.stdout and "pip install mujoco" in done.stderr
+    assert "QTable" in done.stdout and "sim2real doctor" in done.stderr

@@ -10,9 +10,9 @@ from course_lib.calibration.simulated_person import read_off, set_up
 from course_lib.engine.rng import reseed
 from course_lib.physics import arena
 from course_lib.physics.chassis import Chassis
-from course_lib.physics.sensors import sensor_data
 from course_lib.robot.geometry import Geometry
 from course_lib.robot.parameters import Event, Robot
+from course_lib.robot.sensor_kinds import sensor_data
 from course_lib.robot.wiring import PRESETS, SIDES
 from course_lib.simulators.mujoco_body import MujocoBody
 from course_lib.simulators.virtual_pico.devices import COASTING, GYRO_CHIPS, Encoder, Sonar, bridges

@@ -16,7 +16,7 @@ from typing import Any
 import psutil
 
 from course_cli.grader.judging import clear
-from course_cli.grader.kernel import Stopped
+from course_cli.grader.kernel_pipes import Stopped
 from course_cli.grader.sandbox import COMMON, python
 
 WALL_PER_CPU = 10
