@@ -60,7 +60,7 @@ def agrees(hedge: str | None, written: str, found: float) -> bool:
         "": (value - rounding, value + rounding),
         "over": (value, np.inf),
         "under": (-np.inf, value),
-        "nearly": (value - 2 * slack, value),
+        "nearly": (0.9 * value, value),
     }.get((hedge or "").lower(), (value - slack, value + slack))
     return bool(low - 1e-9 <= found <= high + 1e-9)
 

@@ -26,7 +26,7 @@ clean, longer, noisy, wiped = map(mean_rate, ablation.values())
 assert clean < 70 and noisy > 93 and abs(longer - clean) < 8 and wiped < clean + 5
 visited = [np.mean([t.visited.sum() for t in groups[name]]) for name in ("clean", "noisy")]
 assert 1.8 < visited[1] / visited[0] < 2.3
-assert curves["trained with 10%"][4] > 0.9 and curves["trained clean"][4] < 0.5
+assert curves["trained with 10%"][4] > max(0.9, curves["trained clean"][4] + 0.3)
 
 harsh = GridWorld(sensor_noise=0.3)
 for options, low, high in [

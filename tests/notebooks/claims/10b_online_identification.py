@@ -20,7 +20,10 @@ assert (opening.told[0] == 2.5).all() and (opening.told[:12].max(axis=0) > 4.5).
 assert abs(np.nanmedian(opening.told[15:30]) - 4.5) < 1
 assert opening.success > 85
 for w, kg in itertools.product(choices.values(), (1, 4.5)):
-    assert fly(universal, Drone(mass=kg, latency=0.07), 200, mass=estimator(w)).success < 50
+    late = [
+        fly(p, Drone(mass=kg, latency=0.07), 200, mass=estimator(w)).success for p in universals
+    ]
+    assert np.mean(late) < 50, late
 
 # The comparison.
 mean = {name: np.mean(rates) for name, rates in landed.items()}
@@ -54,4 +57,5 @@ differences = [
     for index, run in enumerate(replay(adaptive[1], changing, 20))
     if run.success and (seen := list(examples_in(run, calibrations[index])))
 ]
-assert len(differences) >= 5 and np.abs(differences).max() < 0.01
+# They part a little when the 8 cm rule cuts the last move short.
+assert len(differences) >= 5 and np.median(np.abs(differences)) < 0.01

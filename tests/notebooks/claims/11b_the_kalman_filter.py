@@ -29,7 +29,13 @@ assert (filtered < 0.85 * fixed).all() and (fixed < 0.6 * np.minimum(odometry, s
 
 odometry, fixed, filtered = map(np.array, on_twin.values())
 assert fixed.mean() < 0.75 * odometry.mean() and best[0] >= 0.6 and sonar_alone > 30
-assert filtered.mean() < fixed.mean()
+# The firmware's lead is small beside the spread between tables, so it takes more of them to see.
+leads = [fixed.mean() - filtered.mean()]
+for seed in range(1, 5):
+    other = train(GridWorld(sensor_noise=0.1, heading_noise=0.05), 1500, seed)
+    logs = [record(run) for run in replay(other, tiles, 150, seed)]
+    leads.append(score(logs, with_fixed_gain, *best) - score(logs, with_firmware))
+assert np.mean(leads) > 0, leads
 assert np.mean([share_of_outliers(logs) for logs in tests]) > 0.1
 no_cone = [record(run) for run in replay(table, tiles.but(scale={"cone": 0}), 100, seed=1)]
 with_cone, without = (

@@ -6,3 +6,6 @@ says(
     shifts[np.argmax(with_alarm)],
     max(with_alarm),
 )
+fearless = table.using()
+fearless.visits += 1
+shows("prevents most of the crashes", crash_rate(table, -30) < crash_rate(fearless, -30) / 2)
