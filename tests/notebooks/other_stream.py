@@ -11,7 +11,8 @@ def use_stream(number):
     sequence, generator = np.random.SeedSequence, np.random.default_rng
 
     def moved(seed):
-        return None if seed is None else [number, *map(int, np.ravel(seed))]
+        is_numbers = isinstance(seed, int | np.integer | list | tuple | np.ndarray)
+        return [number, *map(int, np.ravel(seed))] if is_numbers else seed
 
     np.random.SeedSequence = lambda seed=None: sequence(moved(seed))
     np.random.default_rng = lambda seed=None: generator(moved(seed))
