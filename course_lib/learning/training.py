@@ -40,34 +40,33 @@ def q_update(old: float, reward: float, best_next: float, alpha: float, gamma: f
     return old + alpha * (reward + gamma * best_next - old)
 
 
-def action_count(values: Any) -> int:
+def action_count(row: Any) -> int:
     return 4  # a constant, so that the compiler unrolls the loops over it
 
 
-def best_action(values: Any, state: int) -> int:
-    best, most = 0, values[state, 0]
-    for action in range(1, action_count(values)):
-        better = values[state, action] > most
-        best, most = (action if better else best), max(most, values[state, action])
+def best_action(row: Any) -> int:
+    best, most = 0, row[0]
+    for action in range(1, action_count(row)):
+        best, most = (action if row[action] > most else best), max(most, row[action])
     return best
 
 
-def best_value(values: Any, state: int) -> float:
-    most: float = values[state, 0]
-    for action in range(1, action_count(values)):
-        most = max(most, values[state, action])
+def best_value(row: Any) -> float:
+    most: float = row[0]
+    for action in range(1, action_count(row)):
+        most = max(most, row[action])
     return most
 
 
-def epsilon_greedy(rng: Rng, values: Any, state: int, epsilon: float) -> int:
+def epsilon_greedy(rng: Rng, row: Any, epsilon: float) -> int:
     if uniform(rng) < epsilon:
-        return below(rng, action_count(values))
-    return best_action(values, state)
+        return below(rng, action_count(row))
+    return best_action(row)
 
 
-def as_entry(values: Any, state: int, action: int) -> int:
+def as_entry(row: Any, action: int) -> int:
     """The action, and the turn to make if the 8 cm rule overrides it."""
-    return action + PREFERS_RIGHT * int(values[state, TURN_RIGHT] > values[state, TURN_LEFT])
+    return action + PREFERS_RIGHT * int(row[TURN_RIGHT] > row[TURN_LEFT])
 
 
 def learn(
@@ -87,14 +86,15 @@ def learn(
     for episode in range(first, last):
         alpha, total = alpha_start + alpha_change * episode / span, 0.0
         reset(loop, pools, episode)
+        row = values[loop.state]
         while not loop.outcome:
-            state = loop.state
-            action = epsilon_greedy(loop.rng, values, state, epsilon)
-            reward = step(loop, pools, as_entry(values, state, action))
-            best_next = 0.0 if loop.terminal else best_value(values, loop.state)
-            values[state, action] = q_update(values[state, action], reward, best_next, alpha, gamma)
-            visits[state, action] += 1
-            total += reward
+            action = epsilon_greedy(loop.rng, row, epsilon)
+            visits[loop.state, action] += 1
+            reward = step(loop, pools, as_entry(row, action))
+            next_row = values[loop.state]
+            best_next = 0.0 if loop.terminal else best_value(next_row)
+            row[action] = q_update(row[action], reward, best_next, alpha, gamma)
+            row, total = next_row, total + reward
         returns[episode], outcomes[episode] = total, loop.outcome
         epsilon = max(epsilon * decay, floor)
 
@@ -103,8 +103,8 @@ def _hooks(table: QTable, update: Update | None, explore: Explore | None) -> dic
     hooks: dict[Any, Any] = {}
     count = len(table.actions)
     if table.spaces:
-        hooks[action_count] = lambda _: lambda values: count
-        hooks[as_entry] = lambda _: lambda values, state, action: action
+        hooks[action_count] = lambda _: lambda row: count
+        hooks[as_entry] = lambda _: lambda row, action: action
     if update:
         function_of("update", update, "old", "reward", "best_next", "alpha", "gamma")
         hooks[q_update] = lambda _: (
@@ -115,8 +115,8 @@ def _hooks(table: QTable, update: Update | None, explore: Explore | None) -> dic
     if explore:
         function_of("explore", explore, "values", "epsilon", "rng")
         hooks[epsilon_greedy] = lambda rng: (
-            lambda _, values, state, eps: whole(
-                "The action that you return", explore(values[state].copy(), eps, rng), 0, count - 1
+            lambda _, row, eps: whole(
+                "The action that you return", explore(row.copy(), eps, rng), 0, count - 1
             )
         )
     return hooks

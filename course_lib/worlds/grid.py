@@ -16,7 +16,7 @@ from course_lib.robot.kit import Kit
 from course_lib.worlds import grid_episode, transitions
 from course_lib.worlds.description import Description, Hooks, MazeLike
 from course_lib.worlds.episode import Rewards, noisy_band
-from course_lib.worlds.grid_episode import GridPools, GridSim, noisy_turn, true_bands
+from course_lib.worlds.grid_episode import GridPools, GridSim, noisy_turn, open_ahead, true_bands
 from course_lib.worlds.maze import Maze
 from course_lib.worlds.settings import Settings
 from course_lib.worlds.world import World
@@ -26,7 +26,8 @@ from course_lib.worlds.world import World
 def _pools(mazes: tuple[Maze, ...], geometry: Geometry, *thresholds: float) -> GridPools:
     return GridPools(
         np.array([maze.walls.ravel() != 0 for maze in mazes]),
-        np.array([true_bands(maze, geometry, *thresholds) for maze in mazes]),
+        np.ravel([open_ahead(maze) for maze in mazes]),
+        np.ravel([true_bands(maze, geometry, *thresholds) for maze in mazes]),
     )
 
 
@@ -66,6 +67,7 @@ class GridDescription(Description):
     def configure(self, sim: GridSim, settings: Settings) -> None:
         super().configure(sim, settings)
         sim.heading_noise, sim.told_pose = self.heading_noise, self.pose == "true"
+        sim.counts_cells = bool(self.rules.min_cells or self.rewards.new_cell)
 
     def pools(self, settings: Settings, seed: int, purpose: int, episodes: range) -> GridPools:
         if settings.turn_deg != 90:

@@ -34,7 +34,8 @@ from firmware.brain.state import remember, start_state
 
 class GridPools(NamedTuple):
     blocked: np.ndarray  # by map and cell
-    bands: np.ndarray  # by map, cell and heading
+    open_ahead: np.ndarray  # these two are by `_pose`
+    bands: np.ndarray
 
 
 class GridSim(Sim):
@@ -42,10 +43,11 @@ class GridSim(Sim):
         super().__init__()
         self.heading_noise = 0.0
         self.told_pose = True
-        self.map = 0
+        self.first_cell = 0  # of this map, counting through all the maps
         self.row = 0
         self.col = 0
         self.heading = 0
+        self.counts_cells = False  # it costs a tenth of a training's time
         self.entered = bytearray(CELLS)
 
 
@@ -64,9 +66,21 @@ def true_bands(maze: Maze, geometry: Geometry, near_cm: float, medium_cm: float)
     return bands.reshape(-1, 4)
 
 
+def open_ahead(maze: Maze) -> np.ndarray:
+    """For each row, column and heading: is the next cell free?"""
+    free = np.pad(maze.walls == 0, 1)
+    ahead = [np.roll(free, (-row_step(h), -col_step(h)), (0, 1)) for h in range(4)]
+    return np.stack(ahead, axis=2)[1:-1, 1:-1]
+
+
 def noisy_turn(rng: Rng, heading: int, side: int, noise: float) -> int:
     """The new heading. `side` is -1 for left and 1 for right; a slip turns twice."""
     return (heading + (2 * side if noise > 0 and uniform(rng) < noise else side)) & 3
+
+
+def _pose(sim: GridSim) -> int:
+    """A number for each map, row, column and heading."""
+    return (sim.first_cell + sim.row * sim.controller.room.cols + sim.col) * 4 + sim.heading
 
 
 def _sense(sim: GridSim, pools: GridPools) -> int:
@@ -79,28 +93,27 @@ def _sense(sim: GridSim, pools: GridPools) -> int:
         sim.x_cm, sim.y_cm = (sim.col + 0.5) * cell_cm, (sim.row + 0.5) * cell_cm
         sim.angle = (1 - sim.heading) * math.pi / 2
         sim.t_ms = 1000.0 * controller.steps
-    cell = sim.row * controller.room.cols + sim.col
-    return noisy_band(sim.rng, pools.bands[sim.map][cell][sim.heading], sim.sensor_noise)
+    return noisy_band(sim.rng, pools.bands[_pose(sim)], sim.sensor_noise)
 
 
 def reset(sim: GridSim, pools: GridPools, number: int) -> None:
     controller, room = sim.controller, sim.controller.room
     reseed(sim.rng, sim.seed, number)
-    sim.map, controller.steps = number % len(pools.bands), 0
-    cell, sim.heading = room.start_cell, room.start_heading
+    map_number, controller.steps = number % len(pools.blocked), 0
+    sim.first_cell = map_number * room.rows * room.cols
+    start_state(controller.state, room, FAR)
+    features, cell = controller.state.features, room.start_cell
+    sim.row, sim.col, sim.heading = features[ROW], features[COL], features[HEADING]
     if sim.rules.random_start:
         sim.heading = below(sim.rng, 4)
         cell = below(sim.rng, room.rows * room.cols)
-        while pools.blocked[sim.map][cell]:
+        while pools.blocked[map_number][cell]:
             cell = below(sim.rng, room.rows * room.cols)
-    sim.row, sim.col = cell // room.cols, cell % room.cols
-    entered = sim.entered
-    for other in range(room.rows * room.cols):
-        entered[other] = 0
-    entered[cell] = 1
-    sim.cells = 1
-    start_state(controller.state, room, FAR)
-    features = controller.state.features
+        sim.row, sim.col = cell // room.cols, cell % room.cols
+    if sim.counts_cells:
+        for other in range(room.rows * room.cols):
+            sim.entered[other] = 0
+        sim.entered[cell] = sim.cells = 1
     features[BAND] = features[LAST_BAND] = _sense(sim, pools)
     conclude(sim, 0, False, False)
 
@@ -108,18 +121,16 @@ def reset(sim: GridSim, pools: GridPools, number: int) -> None:
 def step(sim: GridSim, pools: GridPools, entry: int) -> float:
     controller, room = sim.controller, sim.controller.room
     action = greedy(entry)
-    crashed = reached = False
-    new_cells = 0
-    if action == FORWARD:
-        row, col = sim.row + row_step(sim.heading), sim.col + col_step(sim.heading)
-        cell = row * room.cols + col
-        inside = 0 <= row < room.rows and 0 <= col < room.cols
-        crashed = not inside or pools.blocked[sim.map][cell]
-        if not crashed:
-            sim.row, sim.col = row, col
-            reached = cell == room.goal_cell
-            new_cells = 0 if sim.entered[cell] else 1
-            sim.entered[cell] = 1
+    forward = action == FORWARD
+    crashed = forward and not pools.open_ahead[_pose(sim)]
+    reached, new_cells = False, 0
+    if forward and not crashed:
+        sim.row, sim.col = sim.row + row_step(sim.heading), sim.col + col_step(sim.heading)
+        cell = sim.row * room.cols + sim.col
+        reached = cell == room.goal_cell
+        if sim.counts_cells and not sim.entered[cell]:
+            sim.entered[cell] = new_cells = 1
+            sim.cells += 1
     side = int(action == TURN_RIGHT) - int(action == TURN_LEFT)
     if side:
         sim.heading = noisy_turn(sim.rng, sim.heading, side, sim.heading_noise)
@@ -127,7 +138,6 @@ def step(sim: GridSim, pools: GridPools, entry: int) -> float:
         reckon(controller.state, room, action)
     controller.steps += 1
     remember(controller.state, action, _sense(sim, pools))
-    sim.cells += new_cells
     ending = OUT_OF_STEPS if controller.steps >= controller.config.max_steps else 0
     conclude(sim, ending, crashed, reached)
-    return reward_for(sim, action == FORWARD, new_cells)
+    return reward_for(sim, forward, new_cells)
