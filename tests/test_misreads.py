@@ -58,6 +58,8 @@ def test_a_table_for_a_smaller_map_is_noticed_and_loads_with_its_map(saved, seed
     with pytest.raises(ValueError, match=r"another map.*maze=.*--map"):
         QTable.load(path)
     assert evaluate(QTable.load(path, SMALL), GridWorld(SMALL), 5).success_rate == 1
+    QTable.load(path, SMALL).save(path)
+    assert QTable.load(path).maze == SMALL
     assert QTable.load(saved(classic(None, seed=seed))).maze == GridWorld().maze
 
 

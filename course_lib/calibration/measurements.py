@@ -13,6 +13,7 @@ from course_lib.refusals import InputError
 
 FORMAT = 3  # format 1 was measured in fast decay, and format 2 in slow
 FAST_DECAY, SIMULATED = "measured in fast decay", "measured on a simulated robot"
+TRACK = "measured with a track of"
 QUANTITIES = (
     "ahead_cm",  # setting: cells driven
     "left_cm",  # setting: cells driven
@@ -30,6 +31,12 @@ class Measurement(Row):
 
     decay: str | None = None  # a row that is typed in goes with the others
     simulated = False
+    track_cm = 0.0  # of its robot's kit, if one was given
+
+    def _replace(self, **changes: Any) -> Measurement:  # type: ignore[misc]
+        row = super()._replace(**changes)
+        vars(row).update(vars(self))
+        return row
 
 
 def checked(row: Any) -> Measurement:
@@ -53,10 +60,12 @@ class Measurements(list[Measurement]):
     as_simulated: tuple[Measurement, ...] = ()  # while unedited, these hold no slip of the keyboard
 
     @classmethod
-    def taken(cls, rows: Iterable[Row], decay: str | None, simulated: bool) -> Measurements:
+    def taken(
+        cls, rows: Iterable[Row], decay: str | None, simulated: bool, track_cm: float = 0.0
+    ) -> Measurements:
         sheet = cls(Measurement(*row) for row in rows)
         for row in sheet:
-            row.decay, row.simulated = decay, simulated
+            row.decay, row.simulated, row.track_cm = decay, simulated, track_cm
         return sheet
 
     @property
@@ -73,6 +82,14 @@ class Measurements(list[Measurement]):
     def simulated(self) -> bool:
         return any(getattr(row, "simulated", False) for row in self)
 
+    @property
+    def track_cm(self) -> float:
+        """That of the kit which was measured, or 0 if none is known."""
+        tracks = {getattr(row, "track_cm", 0.0) for row in self} - {0.0}
+        if len(tracks) > 1:
+            raise InputError("These rows were measured on different robots. Use one robot's rows.")
+        return tracks.pop() if tracks else 0.0
+
     def of(self, quantity: str) -> list[tuple[float, float]]:
         """The (setting, value) pairs of one quantity."""
         quantity = one_of("quantity", quantity, QUANTITIES)
@@ -80,6 +97,7 @@ class Measurements(list[Measurement]):
 
     def save(self, path: files.PathLike) -> None:
         remarks = {FAST_DECAY: self.fast_decay, SIMULATED: self.simulated}
+        remarks[f"{TRACK} {self.track_cm:.12g} cm"] = bool(self.track_cm)
         lines = [
             f"# sim2real measurements {FORMAT}",
             *(f"# {remark}" for remark, applies in remarks.items() if applies),
@@ -107,4 +125,6 @@ class Measurements(list[Measurement]):
         words = " ".join(text[:2000].lower().split())
         typed = not re.search(r"sim2real measurements \d", words)
         fast = FAST_DECAY in words or (version == 1 and not typed)
-        return cls.taken(rows, "fast" if fast else None if typed else "slow", SIMULATED in words)
+        track = re.search(rf"{TRACK} (\d+(?:\.\d+)?) cm", words)
+        decay = "fast" if fast else None if typed else "slow"
+        return cls.taken(rows, decay, SIMULATED in words, float(track[1]) if track else 0.0)

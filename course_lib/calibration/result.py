@@ -35,12 +35,18 @@ class Origin(NamedTuple):
     gyro: str = ""
     encoders: str = ""
     poor: bool = False  # the routine's verdict
+    motor_pins: str = ""  # only of a board
 
     @classmethod
     def of(cls, kit: Kit, simulated: bool, pico: str = "") -> Origin:
         wiring = kit.wiring
         parts = wiring["drivers"]["left"], wiring["gyro"] or "", wiring["encoders"] or ""
         return cls(simulated, pico, kit.track_cm, kit.top_speed_cm_s, *parts)
+
+    @classmethod
+    def of_board(cls, kit: Kit, simulated: bool, pico: str) -> Origin:
+        pins = [kit.wiring[side] for side in ("left", "right")]
+        return cls.of(kit, simulated, pico)._replace(motor_pins=json.dumps(pins))
 
     @classmethod
     def read(cls, stored: Any) -> Origin | None:
@@ -100,13 +106,16 @@ class Calibration(_WithOrigin):
 
     @classmethod
     def fit(
-        cls, measurements: Iterable[Measurement], track_cm: float = DATA_SHEET.track_cm
+        cls, measurements: Iterable[Measurement], track_cm: float = Robot.track_cm
     ) -> Calibration:
         """Fit what the measurements cover, and keep the data sheet's value for the rest.
 
-        `track_cm` is the distance between the middles of the two tyres.
+        `track_cm` is the distance between the middles of the two tyres. Left out, it is that of
+        the kit which was measured, or else the BurgerBot's.
         """
         sheet = Measurements(measurements)
+        if track_cm is Robot.track_cm:
+            track_cm = sheet.track_cm or track_cm
         known = {"track_cm": number("track_cm", track_cm, 3, 50)}
         known["fast_decay"] = float(sheet.fast_decay)
         rows: list[Row] = [checked(row) for row in sheet]
@@ -124,7 +133,8 @@ class Calibration(_WithOrigin):
             (record,) = fit_calibrations(rows, known, 1)
         fitted = cls(*record.tolist())
         report_unused(rows, vars(fitted))
-        return dataclasses.replace(fitted, origin=Origin(True) if sheet.simulated else None)
+        origin = Origin(sheet.simulated, track_cm=sheet.track_cm)
+        return dataclasses.replace(fitted, origin=None if origin == Origin() else origin)
 
     def save(self, path: files.PathLike) -> None:
         origin = self.origin and self.origin._asdict()

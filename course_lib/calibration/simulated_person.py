@@ -94,10 +94,10 @@ def rows_from(trial: Trial, log: Any, seen: Any) -> list[Row]:
     return [Row("approach_cm", ms, cm) for ms, cm in pings]
 
 
-def as_measurements(rows: list[Row], decay: str, simulated: bool = True) -> Measurements:
+def as_measurements(rows: list[Row], decay: str, simulated: bool, track_cm: float) -> Measurements:
     """One robot's rows, with plain numbers."""
     plain = (Row(name, np.asarray(at).item(), np.asarray(value).item()) for name, at, value in rows)
-    return Measurements.taken(plain, decay, simulated)
+    return Measurements.taken(plain, decay, simulated, track_cm)
 
 
 def set_up(body: SimulatedBody, wall_cm: float) -> None:

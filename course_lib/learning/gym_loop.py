@@ -6,10 +6,12 @@ To compile them, `environments.py` swaps those for a world's kernels.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
 
 from course_lib.engine.rng import Rng, reseed, stream
 from course_lib.learning.spaces import flattened, spaces_of
@@ -20,24 +22,25 @@ from course_lib.worlds.tasks import OUTCOMES, SUCCESS
 from course_lib.worlds.world import ENTRIES, World
 
 STEP_LIMIT = 1000  # for an environment that has none: a greedy policy can loop for ever
+KEEP_REWARDS = (OrderEnforcing, PassiveEnvChecker, TimeLimit, gymnasium.ObservationWrapper)
 
 
-def _has_time_limit(env: Any) -> bool:
+def _wrappers(env: Any) -> Iterator[gymnasium.Wrapper]:
     while isinstance(env, gymnasium.Wrapper):
-        if isinstance(env, gymnasium.wrappers.TimeLimit):
-            return True
+        yield env
         env = env.env
-    return False
 
 
-def _model_has_a_prize(env: Any) -> bool:
+def _prizes_in_model(env: Any) -> set[float]:
     """FrozenLake and its kin publish their transitions, so their goal is known unseen."""
+    if not all(isinstance(wrapper, KEEP_REWARDS) for wrapper in _wrappers(env)):
+        return set()
     model = getattr(env.unwrapped, "P", None)
     try:
         moves = (move for row in model.values() for action in row.values() for move in action)  # type: ignore[union-attr]
-        return any(reward > 0 and terminated for _, _, reward, terminated in moves)
+        return {float(reward) for _, _, reward, terminated in moves if reward > 0 and terminated}
     except (AttributeError, TypeError, ValueError):
-        return False
+        return set()
 
 
 class GymLoop:
@@ -50,7 +53,8 @@ class GymLoop:
         self.rng = Rng()
         self.sim: Any = None  # our world's, while it runs one of these episodes
         self.outcomes = list(OUTCOMES)  # and any others that the environment names
-        self.step_limit = 2**62 if _has_time_limit(env) and not world else STEP_LIMIT
+        is_limited = any(isinstance(wrapper, TimeLimit) for wrapper in _wrappers(env))
+        self.step_limit = 2**62 if is_limited and not world else STEP_LIMIT
         if world:
             self._series = Series(settings or world.settings, seed, purpose, self.hook_rng)
             self.step_limit += self._series.settings.max_steps
@@ -59,13 +63,15 @@ class GymLoop:
         self._actions = ENTRIES if settings else spaces.actions
         self._plain_rows = spaces.parts[0] if spaces.parts == (range(self._encoding.size),) else ()
         self._tells_success = world is not None
-        self._has_prize = not world and _model_has_a_prize(env)
+        self._prizes = set() if world else _prizes_in_model(env)
+        self._has_a_way = False  # a bandit's one payment is no prize
         self._pays_on_the_way = False
 
     @property
     def _defines_success(self) -> bool:
-        """By `info["is_success"]`, or by a prize: a positive reward that only ever ends a run."""
-        return self._tells_success or (self._has_prize and not self._pays_on_the_way)
+        """By `info["is_success"]`, or by a prize: the only positive reward, which ends a run."""
+        has_prize = len(self._prizes) == 1 and self._has_a_way and not self._pays_on_the_way
+        return self._tells_success or has_prize
 
     def names_of(self, outcomes: np.ndarray) -> np.ndarray:
         """Only once the runs are over is it known whether a last reward was a prize."""
@@ -122,6 +128,7 @@ class GymLoop:
     def _ending(self, reward: float, info: dict[str, Any]) -> int:
         """An index into `outcomes`, or -1 for a run that terminated on a positive reward."""
         name = str(info.get("outcome", OUTCOMES[self.sim.outcome if self.sim else 0]))
+        self._has_a_way |= self.steps > 1
         self._tells_success |= "is_success" in info or name == "success"
         if info.get("is_success"):
             return SUCCESS
@@ -129,7 +136,7 @@ class GymLoop:
             name = "running"
         if name == "running":
             if self.terminal and reward > 0:
-                self._has_prize = True
+                self._prizes.add(reward)
                 return -1
             name = "terminated" if self.terminal else "out of steps"
         if name not in self.outcomes:

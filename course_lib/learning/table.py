@@ -118,7 +118,13 @@ class QTable(Pictured):
 
     def save(self, path: files.PathLike) -> None:
         check_table(self)
-        files.save(path, table_file.dump(self), "table", self.load)
+        files.save(path, table_file.dump(self), "table", self._open_any)
+
+    def _open_any(self, path: files.PathLike) -> QTable:
+        try:
+            return self.load(path)
+        except ValueError:  # a classic table opens only with its map
+            return self.load(path, self.maze)
 
     @classmethod
     def load(cls, path: files.PathLike, maze: Maze | str | None = None) -> QTable:

@@ -10,7 +10,7 @@ import numpy as np
 
 from course_lib.arguments import function_of, number, probability, seed_of, unknown_argument, whole
 from course_lib.engine.rng import TRAINING, Rng, below, uniform
-from course_lib.learning.environments import bind, slice_size
+from course_lib.learning.environments import Compiled, bind, slice_size
 from course_lib.learning.gym_loop import reset, step
 from course_lib.learning.table import QTable, as_table, settings_in
 from course_lib.progress_bar import in_slices
@@ -178,6 +178,7 @@ class Training:
                 "MujocoTwin is the test, and training on it would spoil that. Train on a Twin "
                 "with the same arguments, then evaluate here."
             )
+        self._world = world
         self._record = _world_record(world) | options
         table.training.append(self._record)
         self._schedule = Schedule(
@@ -203,6 +204,8 @@ class Training:
 
     def result(self) -> QTable:
         """The table so far."""
+        if not isinstance(self.runner, Compiled):  # a learner's `reset` may have assigned some
+            self.table.settings = settings_in(self.table, self._world)
         self.table.successes = self.runner.successes(self._outcomes[: self.done])
         return self.table
 

@@ -44,6 +44,7 @@ class Board:
         self.was_attached = False  # it was found by its USB id
         self.table: QTable | None = None  # as last pushed, so that a run knows its map and kit
         self.unfinished: Progress | None = None
+        self.unfinished_passes: dict[tuple[str, str], list[Any]] = {}  # by robot and file
         self._turn = threading.RLock()
         self._mpremote: subprocess.Popen[str] | None = None
         self._guard: subprocess.Popen[str] | None = None

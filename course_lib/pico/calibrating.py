@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import shutil
 import sys
 from pathlib import Path
 
 from course_lib.arguments import number, one_of
 from course_lib.calibration import iterative, questions
+from course_lib.calibration.fitting import arc_cm
 from course_lib.calibration.measurements import Measurements
 from course_lib.calibration.progress import Progress, failings, verdict
 from course_lib.calibration.questions import Redo
@@ -22,15 +24,17 @@ from course_lib.files import PathLike
 from course_lib.pico import on_board
 from course_lib.pico.discovery import using
 from course_lib.pico.errors import CutShort
-from course_lib.pico.export import set_aside
+from course_lib.pico.export import spare_name
 from course_lib.pico.guide import Guide, if_interrupted
 from course_lib.pico.scripts import script
 from course_lib.refusals import InputError
 from course_lib.robot.motor_drivers import DECAYS
 from firmware.brain.self_calibration import HOME_CM
-from firmware.brain.trials import is_straight
+from firmware.brain.trials import LEG_CM, is_straight
 
 MOST_FAILURES = 3  # in a row, with nobody there to put things right
+FASTEST_UNKNOWN = 2.0  # times the data sheet's speed, for a robot whose kit was never pushed
+CARRY_ON = "Run the same call again to carry on from the last finished trial."
 HOW_TO_REDO = 'Type "redo" at any question to drive the last step again.'
 
 
@@ -96,8 +100,7 @@ def calibrate(
     """
     decay = one_of("decay", decay, DECAYS)
     track_cm = None if track_cm is None else number("track_cm", track_cm, 3, 50)
-    advice = "Run the same call again to carry on from the last finished trial."
-    with using(port) as board, if_interrupted(advice):
+    with using(port) as board, if_interrupted(CARRY_ON):
         guide = Guide(board, move)
         if track_cm is None and guide.robot.knows_body:
             track_cm = guide.robot.kit.track_cm
@@ -130,7 +133,7 @@ def calibrate(
     return Calibration(**vars(routine.calibration), origin=origin)
 
 
-def _make_way_for_a_sheet(path: Path) -> None:
+def _keep_earlier_sheet(path: Path) -> None:
     if path.is_file() and path.stat().st_size:
         try:
             Measurements.load(path)
@@ -138,7 +141,19 @@ def _make_way_for_a_sheet(path: Path) -> None:
             raise InputError(
                 f"{path} is already there, and is no sheet of measurements. Give save= a new name."
             ) from None
-        print(f"The earlier measurements are kept as {set_aside(path)}.")
+        print(f"The earlier measurements are kept as {shutil.copy(path, spare_name(path))}.")
+
+
+def _shortened(trial: Trial, guide: Guide, rows: Measurements) -> Trial:
+    """These trials run on the data sheet's times, in which a faster robot would leave the floor."""
+    if not is_straight(trial.kind):
+        return trial
+    faster = data_sheet(guide.robot.kit).speed_cm_s / Calibration().speed_cm_s
+    runs = zip(rows.of("ahead_cm"), rows.of("left_cm"), strict=True)
+    seen = [arc_cm(ahead, left) / legs / LEG_CM for (legs, ahead), (_, left) in runs]
+    if not (seen or guide.robot.knows_body):
+        faster = FASTEST_UNKNOWN
+    return trial._replace(amount=max(round(trial.amount / max(faster, *seen, 1.0)), 1))
 
 
 def measure(
@@ -146,36 +161,39 @@ def measure(
 ) -> Measurements:
     """Guide you through one pass of trials, for `Calibration.fit`. `calibrate` does better.
 
-    `save` names a CSV file that is written after every step, so that stopping loses nothing.
+    After an interruption, call it again to carry on. `save` names a CSV file that is written after
+    every step, so that stopping loses nothing.
     """
-    advice = f"The steps so far are in {save}." if save else "Give save= to keep each step."
-    with using(port) as board, if_interrupted(advice):
-        guide, line, rows = Guide(board, move), LiveOutput(), Measurements()
-        if save is not None:
-            _make_way_for_a_sheet(Path(save).expanduser())
+    with using(port) as board, if_interrupted(CARRY_ON):
+        guide, line = Guide(board, move), LiveOutput()
+        done = board.unfinished_passes.setdefault((guide.fingerprint, str(save)), [])
+        if done:
+            print(f"Carrying on after step {len(done)}.")
+        elif save is not None:
+            _keep_earlier_sheet(Path(save).expanduser())
         if not guide.virtual:
             print(HOW_TO_REDO)
-        # These trials run on the data sheet's times, in which a faster kit would leave the floor.
-        faster = max(data_sheet(guide.robot.kit).speed_cm_s / Calibration().speed_cm_s, 1.0)
-        done: list[Measurements] = []
-        while len(done) < len(ROUTINE):
-            trial, label = ROUTINE[len(done)], f"Step {len(done) + 1} of {len(ROUTINE)}"
-            if is_straight(trial.kind):
-                trial = trial._replace(amount=max(int(trial.amount / faster), 1))
+        track_cm = guide.robot.kit.track_cm if guide.robot.knows_body else 0.0
+        while True:
+            rows = Measurements(row for step in done for row in step)
+            if save is not None and rows:
+                rows.save(save)
+            if len(done) == len(ROUTINE):
+                break
+            trial = _shortened(ROUTINE[len(done)], guide, rows)
+            label = f"Step {len(done) + 1} of {len(ROUTINE)}"
             code = script(on_board.trial, trial.kind, trial.amount, None, False)
             line.show(f"Measuring: {label.lower()}")
             expected = guide.expected(trial, Calibration(), measured=False)
             try:
-                log, seen = guide.step(label, trial, code, expected)
-                done.append(as_measurements(rows_from(trial, log, seen), "slow", guide.virtual))
+                found = rows_from(trial, *guide.step(label, trial, code, expected))
+                done.append(as_measurements(found, "slow", guide.virtual, track_cm))
             except Redo:
                 del done[-1:]
             except CutShort as error:
                 if guide.virtual:
                     raise
                 print(error, file=sys.stderr)
-            rows = Measurements(row for step in done for row in step)
-            if save is not None and rows:
-                rows.save(save)
+        board.unfinished_passes.clear()
     line.clear()
     return rows

@@ -134,7 +134,7 @@ class _Push:
         if changes.board == "bare" and identity.kept and not self.task.drives:
             changes = changes._replace(board=None)  # a game uses no pins, so a robot keeps its own
         self.robot = robot = changes.made_to(before, self.trained_for)
-        self.here = Origin.of(robot.kit, bool(identity.virtual), identity.serial)
+        self.here = Origin.of_board(robot.kit, bool(identity.virtual), identity.serial)
         self.table.kit = robot.kit
         self._refuse_a_misfit(identity)
         self.notes = self._notes(before)

@@ -15,14 +15,14 @@ ZIP = "pico_files.zip"
 OURS = b"sim2real board"
 
 
-def set_aside(path: Path) -> str:
-    """Rename a file that is in the way. Returns its new name."""
+def spare_name(path: Path) -> Path:
+    """For a file that is in the way."""
     copies = (path.with_name(f"{path.name}.saved{n}") for n in itertools.count(1))
-    return path.rename(next(copy for copy in copies if not copy.exists())).name
+    return next(copy for copy in copies if not copy.exists())
 
 
 def _keep(path: Path) -> str:
-    return f"Your own {path.name} was there, and is kept as {set_aside(path)}."
+    return f"Your own {path.name} was there, and is kept as {path.rename(spare_name(path)).name}."
 
 
 def write_folder(folder: Path, files: dict[str, bytes]) -> list[str]:

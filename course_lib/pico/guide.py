@@ -38,7 +38,7 @@ class Guide:
         self.robot = Configuration.on_board(identity.kept, self.virtual)
         if not self.robot.knows_pins:
             raise PicoError('This board is set up as "bare". Push with board= to name its wiring.')
-        self.origin = Origin.of(
+        self.origin = Origin.of_board(
             self.robot.kit, self.virtual, "" if self.virtual else identity.serial
         )
         self.simulated = simulation.current.robot_of(self.robot.kit) if self.virtual else None

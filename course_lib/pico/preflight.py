@@ -15,6 +15,7 @@ from firmware.brain.duty import CALIBRATION_DUTY
 
 PING_PERIOD_MS = 80
 LEAST_NEAR_CM = 12
+RULER_ERROR = 0.15  # two measurements of one track differ by less than this share
 NEEDED = ("trim", "speed_cm_s", "turn_left_ms", "turn_right_ms")  # without any one, few arrive
 BY_HAND = {
     "battery": "The battery is full",
@@ -65,6 +66,8 @@ def why_uncalibrated(calibration: Calibration, kit: Kit, robot: Origin | None) -
         return ", ".join(same)
     if other_track(calibration, kit):
         return f"a track of {kit.track_cm:g} cm; this one is for {calibration.track_cm:g}"
+    if abs(calibration.track_cm / kit.track_cm - 1) > RULER_ERROR:
+        return f"this robot, or push the kit= that has a track of {calibration.track_cm:g} cm"
     if not (was := calibration.origin):
         return ""
     reasons = {"a better result; this one was POOR": was.poor}
@@ -78,6 +81,7 @@ def why_uncalibrated(calibration: Calibration, kit: Kit, robot: Origin | None) -
             "this robot; that was measured with another Pico": was.pico not in ("", robot.pico)
             and robot.pico != "",
             "this motor driver": was.driver not in ("", robot.driver),
+            "the motors' new pins": was.motor_pins not in ("", robot.motor_pins),
             "its gyro": robot.gyro not in ("", was.gyro),
             "its encoders": robot.encoders not in ("", was.encoders),
         }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 import unicodedata
 from collections.abc import Collection
@@ -17,7 +16,24 @@ MARKS = "SG.#~FP"
 LEGEND = "S start, G goal, # box, ~ soft box, F furniture, P post, . free"
 EXAMPLES = {"cell_cm": "40", "start_heading": "north", "size_cm": "300 x 240"}
 FIELDS = tuple(EXAMPLES)
-COMPASS = "north east south west up down left right n e s w"
+# A setting is a short name and a value with nothing after it. A title is any other words.
+_LENGTH = r"\d{1,3}([.,]\d+)?( (cm|mm|m|in|centimet\w+))?"
+_WAY = r"(north|east|south|west)(ward)?|up|down|left|right|[nesw]"
+_NAME = r"([a-z]+ )?[a-z]*({})[a-z]*( [a-z]+)?"
+LIKE_A_FIELD = {
+    "start_heading": (
+        rf"{_NAME.format('head[in]|facing|direction|orient|angle')} (\w+)( deg\w*)?"
+        rf"|{_NAME.format('start|head|face|dir|robot|point')} ({_WAY})|north|east|south|west"
+    ),
+    "size_cm": (
+        rf"{_NAME.format('size|dimension')} {_LENGTH} (x |by )?{_LENGTH}"
+        rf"|([a-z]+ ){{0,2}}(?=\d\d\d|\d\d \D*\d\d\d){_LENGTH} (x |by )?{_LENGTH}"
+    ),
+    "cell_cm": (
+        rf"{_NAME.format('cel|grid|size|square|tile|spacing|resolution|scale|width|cm')} "
+        rf"(?!\d$){_LENGTH}|.*\d (cm|mm) (cell|square|tile|grid)s?"
+    ),
+}
 FIELD = re.compile(r"\W*(cell.?cm|start.?heading|size.?cm)\W+(.*?)[\s,;\"']*", re.IGNORECASE)
 Line = tuple[int, list[str]]  # its number, and what lies between a spreadsheet's separators
 
@@ -44,29 +60,13 @@ def _is_title(row: str, width: int) -> bool:
 
 def _refuse_mistyped_field(number: int, title: str, given: Collection[str]) -> None:
     """A line that gives a size or a heading must not be dropped as a title."""
-    words = re.findall(r"[^\W\d_]+", title.lower())
-
-    def has(vocabulary: str) -> bool:
-        return any(difflib.get_close_matches(word, vocabulary.split(), 1, 0.8) for word in words)
-
-    numbers = re.findall(r"\d+(?:[.,]\d+)?", title)
-    is_pair = re.search(
-        r"\d\d\s*(?:cm)?\s*(?:x|by|\N{MULTIPLICATION SIGN})\s*\d\d\d|\d{3}\s*x", title
-    )
-    names_heading = has("heading facing faces direction orientation start dir")
-    if (has(COMPASS) and (names_heading or len(words) == 1)) or (has("heading") and numbers):
-        meant = "start_heading"
-    elif numbers and has("cell cells cellsize cellcm square squares tile tiles scale"):
-        meant = "cell_cm"
-    elif is_pair or (numbers and has("size sizecm width height length dimensions cm mm m")):
-        meant = "size_cm" if len(numbers) > 1 else "cell_cm"
-    else:
-        return
-    if meant not in given:
-        raise InputError(
-            f"line {number} of the map, {title.strip()!r:.60}, looks like a setting but is not "
-            f"one. Write it as `{meant} {EXAMPLES[meant]}`, or delete it if it is only a title."
-        )
+    words = " ".join(re.findall(r"[^\W\d_]+|\d+(?:[.,]\d+)?", title.lower()))
+    for meant, pattern in LIKE_A_FIELD.items():
+        if meant not in given and re.fullmatch(pattern, words):
+            raise InputError(
+                f"line {number} of the map, {title.strip()!r:.60}, looks like a setting but is not "
+                f"one. Write it as `{meant} {EXAMPLES[meant]}`, or delete it if it is only a title."
+            )
 
 
 def _with_blanks_filled(lines: list[Line]) -> list[tuple[int, str]]:

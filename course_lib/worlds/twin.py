@@ -309,8 +309,8 @@ class Twin(World):
         """One pass of trials on this twin's first robot, measured as a person would."""
         fittings = self.description.fittings._replace(gyro=None, encoders=None)
         run, errors = partial(self.description.on_open_floor, fittings), stream(seed, TESTING) + 2
-        rows = as_measurements(
-            measure_robots(run, pack(self.draw(1, seed)), errors), fittings.decay
-        )
+        found = measure_robots(run, pack(self.draw(1, seed)), errors)
+        track_cm = self.kit.track_cm if self.description.arguments["kit"] else 0.0
+        rows = as_measurements(found, fittings.decay, True, track_cm)
         rows.as_simulated = tuple(rows)
         return rows

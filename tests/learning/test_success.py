@@ -52,6 +52,22 @@ def test_the_cliffs_best_route_is_not_called_a_failure():
     assert math.isnan(result.success_rate) and "mean return -13" in repr(result)
 
 
+def test_a_payment_at_the_end_is_not_always_a_prize():
+    class PaysLate(gym.Wrapper):
+        def step(self, action):
+            seen, _, ended, cut, info = self.env.step(action)
+            return seen, self.get_wrapper_attr("_elapsed_steps") * ended, ended, cut, info
+
+    class Bandit(Hall):
+        def step(self, action):
+            return 0, (1, 10)[action], True, False, {}
+
+    lake = gym.make("FrozenLake-v1", is_slippery=False)
+    lowered = gym.wrappers.TransformReward(lake, lambda reward: reward - 1)
+    for env in (PaysLate(pole()), Bandit(gym.spaces.Discrete(1), int), lowered):
+        assert math.isnan(evaluate(lambda _: 0, env, 10).success_rate)
+
+
 def test_a_user_can_say_what_success_is():
     class Lasts(gym.Wrapper):
         def step(self, action):

@@ -224,13 +224,26 @@ def test_an_owner_is_guided_through_one_pass(real, port, table, monkeypatch):
     assert arrives(table, Calibration.fit(rows)) > 0.8
 
 
-def test_one_pass_keeps_a_fast_kit_on_the_floor(real, monkeypatch, tmp_path):
+@pytest.mark.parametrize("described", [True, False])
+def test_one_pass_keeps_a_fast_robot_on_the_floor(real, monkeypatch, tmp_path, described):
     kit = Kit(top_speed_cm_s=70)
-    pico.push(QTable(), real.port, kit=kit)
-    owner = Owner(real, monkeypatch, leaves_at=2, kit=kit)
-    with pytest.raises(KeyboardInterrupt, match="so far are in"):
+    pico.push(QTable(), real.port, **({"kit": kit} if described else {"board": "burgerbot"}))
+    owner = Owner(real, monkeypatch, leaves_at=3, kit=kit)
+    with pytest.raises(KeyboardInterrupt, match="again to carry on"):
         pico.measure(real.port, move=True, save=tmp_path / "m.csv")
-    assert 100 < owner.travelled[0] < 200 and len(Measurements.load(tmp_path / "m.csv")) == 2
+    assert 100 < min(owner.travelled) <= max(owner.travelled) < 225
+    assert len(Measurements.load(tmp_path / "m.csv")) == 4
+
+
+def test_one_pass_carries_on_and_writes_through_a_link(real, port, monkeypatch, tmp_path):
+    (earlier := Measurements([("ahead_cm", 8, 190), ("left_cm", 8, 3)])).save(tmp_path / "m.csv")
+    (link := tmp_path / "link.csv").symlink_to(tmp_path / "m.csv")
+    for leaves_at, rows in ((1, 2), (3, 4), (4, 6)):
+        owner = Owner(real, monkeypatch, leaves_at=leaves_at)
+        with pytest.raises(KeyboardInterrupt):
+            pico.measure(port, move=True, save=link)
+        assert link.is_symlink() and len(Measurements.load(tmp_path / "m.csv")) == rows
+    assert owner.steps[0] == 3 and Measurements.load(tmp_path / "link.csv.saved1") == earlier
 
 
 @pytest.mark.parametrize("gyro", [None, pytest.param("mpu6050", marks=pytest.mark.slow)])

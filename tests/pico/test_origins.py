@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from course_lib import Calibration, Kit, Maze, Measurements, Twin, pico
+from course_lib.calibration.result import Origin
 from tests.pico.helpers import on_board
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -59,6 +60,29 @@ def test_another_bodys_calibration_is_refused_and_never_ticked(board, naive):
     faster = Twin(kit=Kit(top_speed_cm_s=60)).calibrate()
     for other in (cars, dataclasses.replace(cars, origin=None), faster):
         assert not calibrated(pico.checklist(naive, other))
+
+
+def test_a_sheet_remembers_its_kit_through_edits_and_saving(naive, tmp_path):
+    Twin(ROOM, kit=CAR, decay="fast").measure().save(tmp_path / "m.csv")
+    sheet = Measurements.load(tmp_path / "m.csv")
+    found = Calibration.fit([row._replace(value=round(row.value, 1)) for row in sheet])
+    assert (found.track_cm, found.fast_decay, found.origin.simulated) == (13, 1, True)
+    assert not calibrated(pico.checklist(naive, found))
+    assert calibrated(pico.checklist(naive, found, kit=CAR))
+    assert Calibration.fit(sheet, track_cm=10).track_cm == 10
+
+
+def test_a_wide_robot_that_was_never_described_is_not_a_burgerbot(naive):
+    assumed = Twin().calibrate()
+    assert calibrated(pico.checklist(naive, dataclasses.replace(assumed, track_cm=10.8)))
+    assert not calibrated(pico.checklist(naive, dataclasses.replace(assumed, track_cm=13)))
+
+
+def test_rewiring_the_motors_unticks_a_calibration(board, naive):
+    found = dataclasses.replace(Twin().calibrate(), origin=Origin.of_board(Kit(), True, ""))
+    assert calibrated(pico.push(naive, board.port, calibration=found))
+    swapped = pico.push(naive, board.port, pins={"left": [26, 27], "right": [6, 7]})
+    assert "calibrate() for the motors' new pins" in repr(swapped)
 
 
 def test_a_kept_calibration_is_unticked_when_the_robot_changes(board, naive):

@@ -51,6 +51,15 @@ def test_a_subclass_can_assign_any_argument():
     assert (Wary().near_cm, Wary().state) == (70, (0, 0))
 
 
+def test_a_table_keeps_the_settings_that_it_was_trained_with():
+    class Late(GridWorld):
+        def reset(self, **options):
+            self.near_cm = 70
+            return super().reset(**options)
+
+    assert train(Late(), 30) == train(GridWorld(near_cm=70), 30)
+
+
 def test_a_subclass_cannot_hide_an_argument():
     class Above(GridWorld):
         near_cm = 70
@@ -85,6 +94,11 @@ def test_a_description_is_frozen():
 @pytest.mark.parametrize(
     "line, field",
     [
+        *[(f"{name} 40", "cell_cm") for name in ("cellwidth", "gridsize", "grid", "spacing")],
+        *[(f"{name} 90", "start_heading") for name in ("direction", "facing", "start_angle")],
+        *[(line, "start_heading") for line in ("startDirection north", "heading nord")],
+        *[(line, "size_cm") for line in ("roomsize 90 x 80", "room 300 240")],
+        *[(line, "cell_cm") for line in ("CellWidth=40", "cell_size 0.4", "cell size is 40")],
         *[
             (line, "cell_cm")
             for line in ("cell_size 40", "cell 40", "Cell size: 40 cm", "cells=40")
@@ -101,7 +115,18 @@ def test_a_mistyped_field_is_not_dropped_as_a_title(line, field):
 
 
 @pytest.mark.parametrize(
-    "title", ["Living room 2", "My 7x7 maze", "North wing, first floor", "Drawn 2026-03-04"]
+    "title",
+    [
+        *(
+            "Living room 2",
+            "My 7x7 maze",
+            "North wing, first floor",
+            "Drawn 2026-03-04",
+            "Room 101",
+        ),
+        *("Start at top left, goal bottom right", "Lab 2 (square room)", "Tile floor 2024"),
+        *("Level 2 maze: 7 by 7 cells", "Ann's start map", "Tom's room, I'm 9", "Reading room 2"),
+    ],
 )
 def test_a_title_is_still_a_title(title):
     assert Maze(f"{title}\nS . . .\n. . . G") == Maze("S...\n...G")
