@@ -33,7 +33,7 @@ class Measurement(Row):
     simulated = False
     track_cm = 0.0  # of its robot's kit, if one was given
 
-    def _replace(self, **changes: Any) -> Measurement:  # type: ignore[misc]
+    def _replace(self, **changes: Any) -> Measurement:
         row = super()._replace(**changes)
         vars(row).update(vars(self))
         return row
