@@ -13,7 +13,6 @@ from typing import Any
 import autograd.numpy as anp
 import numpy as np
 from autograd.extend import defvjp, primitive
-from autograd.misc import flatten
 from numpy.lib.stride_tricks import sliding_window_view
 
 from course_lib.arguments import number, whole
@@ -213,18 +212,28 @@ class Adam:
         self.beta1 = number("beta1", beta1, 0, 0.999999)
         self.beta2 = number("beta2", beta2, 0, 0.999999)
         self._steps = 0
-        self._mean: Array = 0.0
-        self._mean_square: Array = 0.0
+        self._averages: dict[tuple[Any, ...], tuple[Array, Array]] = {}  # by place in the nest
 
     def step(self, weights: Any, gradient: Any) -> Any:
         """New weights, one step downhill."""
-        (values, unflatten), (slopes, _) = flatten(weights), flatten(gradient)
-        if len(slopes) != len(values):
-            raise InputError(f"There are {len(values)} weights, but {len(slopes)} slopes.")
         self._steps += 1
-        self._mean = self.beta1 * self._mean + (1 - self.beta1) * slopes
-        self._mean_square = self.beta2 * self._mean_square + (1 - self.beta2) * slopes**2
+        return self._step(weights, gradient, ())
+
+    def _step(self, weights: Any, slopes: Any, place: tuple[Any, ...]) -> Any:
+        """An array at a time: autograd's `flatten` would cost more than the gradient does."""
+        if isinstance(weights, dict):
+            return {k: self._step(w, slopes[k], (*place, k)) for k, w in weights.items()}
+        if isinstance(weights, list | tuple):
+            pairs = enumerate(zip(weights, slopes, strict=True))
+            return type(weights)(self._step(w, s, (*place, i)) for i, (w, s) in pairs)
+        if np.shape(weights) != np.shape(slopes):
+            raise InputError(f"There are {np.size(weights)} weights, but {np.size(slopes)} slopes.")
+        mean, mean_square = self._averages.get(place, (0.0, 0.0))
+        mean = self.beta1 * mean + (1 - self.beta1) * slopes
+        mean_square = self.beta2 * mean_square + (1 - self.beta2) * slopes**2
+        self._averages[place] = mean, mean_square
         # Both averages start from 0, so the early ones are scaled up to make up for it.
-        mean = self._mean / (1 - self.beta1**self._steps)
-        usual = np.sqrt(self._mean_square / (1 - self.beta2**self._steps))
-        return unflatten(values - (self.rate * mean / (usual + 1e-8)).astype(values.dtype))
+        mean = mean / (1 - self.beta1**self._steps)
+        usual = np.sqrt(mean_square / (1 - self.beta2**self._steps))
+        change = self.rate * mean / (usual + 1e-8)
+        return weights - np.asarray(change, np.result_type(weights, np.float32))
