@@ -21,14 +21,14 @@ from course_cli.grader.handins import Handin, list_files
 from course_cli.grader.intake import NOBODYS, Job, checks_of, digest, take_in
 from course_cli.grader.marks import check_corrections, lessons_of
 from course_cli.grader.matching import Matcher
-from course_cli.grader.names import whole_name
+from course_cli.grader.names import plain_words, whole_name
 from course_cli.grader.rebuilding import Cell, rebuild
 from course_cli.grader.record import File, Record
 from course_cli.grader.reports import make_reports, page_names
 from course_cli.grader.roster import Roster, read_roster
 from course_cli.grader.running import Limits, Result, require_sandbox, run_cells
 from course_cli.grader.students import Student, students_of
-from course_cli.grader.submissions import find_submissions
+from course_cli.grader.submissions import NAMED, find_submissions
 from course_cli.warm_up import warm_up
 from course_lib.arguments import one_of
 from course_lib.grading import masters
@@ -176,7 +176,19 @@ def _add_batch(
             "Canvas's files and Moodle's worksheet already say what is late. Otherwise grade late "
             "work apart, with --late."
         )
-    added = record.add(list(batch.owned), [job.file for job in jobs] + others)
+    groups = {plain_words(decision.group) for decision in decisions.read_decisions(request.out)}
+    taken, owners = [job.file for job in jobs] + others, []
+    for owner, (entry, *_) in batch.owned.items():
+        on_roster = len(listed.candidates(owner)) == 1 or listed.members(owner.name)
+        named = on_roster if roster else entry.bare_name
+        if owner.layout == NAMED and not named and plain_words(owner.name) not in groups:
+            # A later `work.ipynb` or `ana.ipynb` may be another student's.
+            own = [file for file in taken if file.owner == owner.key]
+            owner = record.apart(owner, own, number)
+            for file in own:
+                file.owner = owner.key
+        owners.append(owner)
+    added = record.add(owners, taken)
     for job, attempt in zip(jobs, added, strict=False):
         job.file = attempt
     return added, jobs, number

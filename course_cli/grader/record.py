@@ -55,6 +55,21 @@ class Record:
     def save(self, folder: Path) -> None:
         write(folder / FILE, json.dumps(asdict(self) | {"version": VERSION}).encode())
 
+    def apart(self, owner: Owner, files: list[File], batch: int) -> Owner:
+        """For work whose name settles nothing: only its notebooks tell if we have met it."""
+        digests = {file.digest for file in files if file.lesson}
+        if not digests or not any(file.owner == owner.key and file.lesson for file in self.files):
+            return owner
+
+        def of_batch(number: int) -> Owner:
+            entry = f"{owner.entry} (batch {number})"
+            name = entry if owner.name == owner.entry else owner.name  # as a folder's is
+            return replace(owner, name=name, id=f"batch {number}", entry=entry)
+
+        known = {file.owner for file in self.files if file.digest in digests}
+        earlier = (owner, *map(of_batch, range(batch)))
+        return next((each for each in earlier if each.key in known), of_batch(batch))
+
     def add(self, owners: list[Owner], files: list[File]) -> list[File]:
         """A file that an earlier batch held keeps its place in time. Returns the record's own."""
 

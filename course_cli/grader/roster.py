@@ -31,6 +31,10 @@ SIGNS = {  # a heading that gives each export away
     GRADESCOPE: r"(.+ )?max points",
 }
 FILE_NAME_IDS = {CANVAS: "id", WORKSHEET: "identifier", BLACKBOARD: "username"}
+SUMMARY = re.compile(  # what a spreadsheet's author calls a row that is nobody
+    r"((class|grand|overall) )?(totals?|average|mean|median)( (points|marks?|score))?"
+    r"|points possible|out of|max(imum)? (points|marks?|score)"
+)
 IN_ENGLISH = "or export the gradebook with the platform's language set to English."
 
 
@@ -101,6 +105,8 @@ def _person(sheet: Sheet, row: int, kind: str) -> Person | None:
     ids += [x for x in logins if "@" in name or not set(plain_words(x)) < set(plain_words(name))]
     own = sheet.cell(row, FILE_NAME_IDS[kind]) if kind in FILE_NAME_IDS else ""
     if not (own if kind == CANVAS else name or ids):  # Canvas has rows that are nobody
+        return None
+    if kind == LIST and SUMMARY.fullmatch(tidy(name or ids[0])):
         return None
     late = kind == WORKSHEET and bool(re.search(r" late\b", sheet.cell(row, "status")))
     own = re.sub(r"^\D+", "", own) if kind == WORKSHEET else own

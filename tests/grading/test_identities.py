@@ -169,3 +169,30 @@ def test_a_groups_page_on_canvas_is_that_of_the_member_who_handed_it_in(tmp_path
     assert [row["Lab (5)"] for row in sheet(tmp_path / "out/gradebook.csv")] == ["16", "2", "2"]
     with zipfile.ZipFile(tmp_path / "out/feedback.zip") as feedback:
         assert b"For Bo" not in feedback.read("red_11_555_a.ipynb")
+
+
+@pytest.mark.parametrize("name", ["01_q_learning.ipynb", "Wei Li.ipynb", "wei/work.ipynb"])
+def test_an_answer_does_not_claim_a_later_batchs_work_of_the_same_doubtful_name(name, tmp_path):
+    work = name.partition("/")[0]
+    graded(tmp_path, {name: worth(1)}, ROSTER)
+    decide(tmp_path, f"work,student\n{work},13")
+    graded(tmp_path, {name: worth(3)}, ROSTER, batch="later")
+    assert marked(tmp_path) == {"13": "1"} and list(asked(tmp_path)) == [f"{work} (batch 2)"]
+    decide(tmp_path, f"work,student\n{work},13\n{work} (batch 2),14")
+    for points, batch in ((3, "later"), (1, "in")):
+        graded(tmp_path, {name: worth(points)}, ROSTER, batch=batch)
+        assert marked(tmp_path) == {"13": "1", "14": "3"} and not asked(tmp_path)
+
+
+def test_with_no_roster_only_work_that_bears_a_name_joins_an_earlier_batchs(tmp_path):
+    graded(tmp_path, {"work.ipynb": worth(1), "ana.ipynb": worth(1)})
+    rows = graded(tmp_path, {"work.ipynb": worth(3), "ana.ipynb": worth(2)}, batch="later")
+    assert totals(rows) == {"ana": 2, "work": 1, "work (batch 2)": 3}
+
+
+@pytest.mark.parametrize("row", ["Total,,", "Class average,,", ",,TOTALS:", "Max points,,"])
+def test_a_row_of_totals_is_no_student(row, tmp_path):
+    roster = f"Name,Surname,ID\nAna,Silva,11\nMax,,12\nMean,Sok,13\n{row}\n"
+    rows = graded(tmp_path, {"11.ipynb": worth(1)}, roster)
+    assert set(rows) == {"Ana Silva", "Max", "Mean Sok"}
+    assert len(sheet(tmp_path / "out/gradebook.csv")) == 4
