@@ -15,7 +15,7 @@ from course_lib.grading import masters
 
 LESSONS = ("notebooks/*.ipynb", "exercises/*.ipynb", "docs/**/*.*", "README.md", "CHANGELOG.md")
 INSTALLER = ("exercises/checks/*.py", "start.py", "pyproject.toml", "environment.yml")
-FOR_INSTRUCTORS = ("instructors.md", "grading.md")
+FOR_INSTRUCTORS = ("instructors.md", "grading.md", "exercises.md", "demo.md")
 
 
 def _course(patterns: tuple[str, ...]) -> Iterator[tuple[Path, Path]]:
@@ -45,9 +45,10 @@ def student_copy(folder: Path) -> None:
         masters.write(notebook, folder / "exercises" / name)
     files = _course(tuple(p for p in LESSONS + INSTALLER if p != "exercises/*.ipynb"))
     _copy((file for file in files if file[1].name not in FOR_INSTRUCTORS), folder)
-    link = rf"\[([^\]]+)\]\((?:docs/)?(?:{'|'.join(FOR_INSTRUCTORS)})[^)]*\)"
-    for page in folder.rglob("*.md"):
-        text = re.sub(rf"(?m)^\| {link}.*\n", "", page.read_text(encoding="utf-8"))
+    link = rf"\[([^\][]+)\]\((?:\.\./)?(?:docs/)?(?:{'|'.join(FOR_INSTRUCTORS)})[^)]*\)"
+    for page in [*folder.rglob("*.md"), *folder.rglob("*.ipynb")]:
+        text = page.read_text(encoding="utf-8")
+        text = re.sub(rf"(?m)^\| {link} \|[^|]*\|\n", "", text)  # its row in a list of pages
         write_atomically(page, re.sub(link, r"\1", text))
     for package in (Path(module.__path__[0]) for module in (course_cli, course_lib, firmware)):
         sources = (*package.rglob("*.py"), *package.rglob("*.js"), *package.rglob("*.html"))

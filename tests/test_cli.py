@@ -85,8 +85,10 @@ def test_a_student_copy_has_checks_and_hints_but_no_solutions(tmp_path):
     tracked = subprocess.run(git, cwd=ROOT, capture_output=True, text=True).stdout.splitlines()
     for name in ["course_cli/cli.py", "course_lib/pico/connect.js", *tracked]:
         assert (copy / name).exists() or not (ROOT / name).exists(), name
-    assert not (copy / "docs/instructors.md").exists()
-    assert not [p for p in copy.rglob("*.md") if "instructors.md" in p.read_text(encoding="utf-8")]
+    pages = [*copy.rglob("*.md"), *copy.rglob("*.ipynb")]
+    for name in ("instructors.md", "grading.md", "demo.md", "exercises.md"):
+        assert not (copy / "docs" / name).exists()
+        assert not [page for page in pages if name in page.read_text(encoding="utf-8")]
     code = (
         "import course_lib, os; from course_lib.grading import *\n"
         "assert course_lib.__file__.startswith(os.getcwd())\n"
