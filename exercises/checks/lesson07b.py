@@ -102,6 +102,8 @@ motor = Exercise(
 
 
 def _learns(answer: Any, dead_zone: float, top_cm_s: float) -> None:
+    top_cm_s *= varied(1.0, 0.55, 0.65)  # so that neither seen curve fits an unseen motor
+
     def speed(rows: np.ndarray) -> np.ndarray:
         drive = rows[:, 0] / 65535 * rows[:, 1] / 6
         return top_cm_s * np.tanh(4 * np.maximum(drive - dead_zone, 0))

@@ -159,6 +159,11 @@ def _gap(answer: Any, real: np.ndarray, sim: np.ndarray) -> float:
     return score
 
 
+def _sees_no_gap(answer: Any, real: np.ndarray, sim: np.ndarray) -> None:
+    score = _gap(answer, real, sim)
+    require(score < 72, f"Two logs with no gap score {score:.0f}. Test on held-out rows.")
+
+
 @gap.part
 def tells_a_shift_from_chance(answer: Any) -> None:
     real, sim = seeded(1).normal(size=(2, 2 * varied(150, 151, 200), 20))
@@ -172,12 +177,14 @@ def tells_a_shift_from_chance(answer: Any) -> None:
         score > 80,
         f"A badly shifted sensor scores only {score:.0f}. Scale both logs by the same figures.",
     )
+    _sees_no_gap(answer, real[:, :3], sim[:, :3])
 
 
 @gap.part
 def notices_sensors_that_move_together(answer: Any) -> None:
     rng, units = seeded(2), np.array([0.001, 500, 40])
     real, sim = rng.normal(size=(2, 2 * varied(300, 301, 350), 3))
+    _sees_no_gap(answer, (real + 5) * units, (sim + 5) * units)
     sim[:, 1] = 0.995 * sim[:, 0] + 0.1 * sim[:, 1]
     score = _gap(answer, (real + 5) * units, (sim + 5) * units)
     require(

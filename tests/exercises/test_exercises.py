@@ -183,3 +183,15 @@ def test_drive_it_home_draws_a_failing_robot_that_was_never_checked():
     names |= {"student_id": "s1", "prepare": lambda _: (names["scout"], names["Calibration"]())}
     exec(cells[-1], names)
     assert "0 of 10 arrived" in shown[0].svg()
+
+
+def test_an_answer_that_ignores_its_data_earns_nothing_from_the_class_grader():
+    for score in (lambda *_: 100, lambda real, _: 50 if real.shape[1] > 3 else 95):
+        assert find("08.4").mark(score, seed=1).points == 0
+    for dead_zone, top in ((0.2, 30), (0.3, 38)):
+
+        def seen(rows, dead_zone=dead_zone, top=top):
+            return top * np.tanh(4 * np.maximum(rows[:, 0] / 65535 * rows[:, 1] / 6 - dead_zone, 0))
+
+        assert find("07b.3").mark(lambda *_, seen=seen: seen).points > 0
+        assert find("07b.3").mark(lambda *_, seen=seen: seen, seed=1).points == 0
