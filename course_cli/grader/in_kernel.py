@@ -11,6 +11,7 @@ import json
 import os
 import pickle
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
@@ -29,6 +30,7 @@ checked: list[tuple[str, Any]] = []  # what the latest cell itself gave to `chec
 _kept: list[Any] = []
 _generators: dict[int, np.random.Generator] = {}
 _answer: Any = None
+_turn = threading.RLock()  # an answer's threads share the one pipe
 _requests: BinaryIO
 _replies: BinaryIO
 
@@ -72,9 +74,10 @@ def generator(key: int, state: dict[str, Any]) -> np.random.Generator:
 
 def callback(number: int) -> Callable[..., Any]:
     def call(*arguments: Any, **options: Any) -> Any:
-        named = {name: encode(value, _keep) for name, value in options.items()}
-        _send("call", number, [encode(value, _keep) for value in arguments], named)
-        return _serve()
+        with _turn:
+            named = {name: encode(value, _keep) for name, value in options.items()}
+            _send("call", number, [encode(value, _keep) for value in arguments], named)
+            return _serve()
 
     return call
 

@@ -13,7 +13,7 @@ import sys
 import threading
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import psutil
 
@@ -23,6 +23,7 @@ from course_cli.grader.sandbox import SCRATCH
 from course_lib.grading.exercise import RIGHT, WRONG, Verdict, find
 
 COULD_NOT = "The check could not run"
+NEXT_ROUND = "next round"  # ahead of a reply, it gives the answer its time limit afresh
 
 
 def clear(judge: psutil.Process, scratch: Path) -> None:
@@ -47,9 +48,14 @@ def clear(judge: psutil.Process, scratch: Path) -> None:
 class Bench:
     """The grader calls these methods, through `Judge.ask`."""
 
-    def __init__(self) -> None:
+    def __init__(self, replies: BinaryIO) -> None:
+        self.replies = replies
         self.scratch: Path | None = None
         self.settings: dict[str, str] = {}
+
+    def send(self, reply: Any) -> None:
+        pickle.dump(reply, self.replies)
+        self.replies.flush()
 
     def start(
         self, command: list[str], env: dict[str, str], folder: Path, settings: dict[str, str]
@@ -77,7 +83,10 @@ class Bench:
         except Exception as error:
             verdict = Verdict(WRONG, 0.0, (f"{COULD_NOT}: {type(error).__name__}: {error}",))
         else:
-            verdict = exercise.mark(answer, seed, watch=False)  # the kernel does the watching
+            # The kernel does the watching.
+            verdict = exercise.mark(
+                answer, seed, watch=False, next_round=lambda: self.send(NEXT_ROUND)
+            )
         with contextlib.suppress(Exception):
             self.kernel.ask("note", id, verdict.status == RIGHT)
         return Verdict(verdict.status, verdict.points, verdict.reasons)
@@ -98,8 +107,8 @@ def _leave_with(grader: psutil.Process, bench: Bench) -> None:
 
 
 def main() -> None:
-    (requests, replies), bench = own_pipes(), Bench()
-    grader = psutil.Process(int(sys.argv[1]))
+    requests, replies = own_pipes()
+    bench, grader = Bench(replies), psutil.Process(int(sys.argv[1]))
     threading.Thread(target=_leave_with, args=(grader, bench), daemon=True).start()
     with contextlib.suppress(EOFError, OSError):
         while True:
@@ -111,6 +120,5 @@ def main() -> None:
                 reply = stopped
             except Exception as error:
                 reply = RuntimeError(f"the checks failed with {type(error).__name__}: {error}")
-            pickle.dump(reply, replies)
-            replies.flush()
+            bench.send(reply)
     bench.finish()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import dataclasses
 import tempfile
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Set
 from numbers import Integral, Real
 from pathlib import Path
@@ -18,11 +19,16 @@ from course_lib.lessons.drone import Drone
 SCALARS = (type(None), bool, int, float, str)
 NUMERIC = "biufc"  # NumPy's kinds of data that hold no pointers
 CONTAINERS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "dict": dict, "iter": iter}
+CONTAINERS["tally"] = lambda items: defaultdict(int, items)
 # These cross as their own files, whose readers check every field.
 SAVED: dict[str, Any] = {kind.__name__: kind for kind in (Calibration, Kit, Maze, QTable)}
 
 
 def _container(value: Any) -> str:
+    if callable(value):  # a model may be a named tuple or a list of layers
+        return ""
+    if isinstance(value, Counter) or getattr(value, "default_factory", None) in (int, float):
+        return "tally"
     for kind, name in ((tuple, "tuple"), (Mapping, "dict"), (Set, "set"), (Iterator, "iter")):
         if isinstance(value, kind):
             return name
@@ -47,7 +53,8 @@ def encode(value: Any, keep: Callable[[Any], int]) -> Any:
     if isinstance(value, Real):
         return int(value) if isinstance(value, Integral) else float(value)
     if name := _container(value):
-        return [name, [encode(x, keep) for x in (value.items() if name == "dict" else value)]]
+        items = value.items() if isinstance(value, Mapping) else value
+        return [name, [encode(item, keep) for item in items]]
     if type(value) in SAVED.values():
         with tempfile.TemporaryDirectory() as folder:
             value.save(path := Path(folder, "answer"))

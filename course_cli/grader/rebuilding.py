@@ -53,7 +53,7 @@ def _without_idle_showcases(cells: list[Cell]) -> list[Cell]:
     for cell in reversed(cells):
         if _is_showcase(cell.source) and not binds(cell.source) & needed:
             continue
-        if cell.role == STUDENT:
+        if cell.role in (STUDENT, CHECK):
             needed |= uses(cell.source)
         kept.append(cell)
     return kept[::-1]

@@ -15,7 +15,7 @@ from typing import Any
 
 import psutil
 
-from course_cli.grader.judging import clear
+from course_cli.grader.judging import NEXT_ROUND, clear
 from course_cli.grader.kernel_pipes import Stopped
 from course_cli.grader.sandbox import COMMON, python
 
@@ -72,9 +72,11 @@ class Judge:
         try:
             pickle.dump(request, self._process.stdin)
             self._process.stdin.flush()
-            future = self._reader.submit(pickle.load, self._process.stdout)
-            self._wait(future, limits, limit_s)
-            reply = future.result()
+            reply: Any = NEXT_ROUND
+            while reply == NEXT_ROUND:
+                future = self._reader.submit(pickle.load, self._process.stdout)
+                self._wait(future, limits, limit_s)
+                reply = future.result()
         except (EOFError, OSError):
             raise Stopped("stopped the grader") from None
         if isinstance(reply, BaseException):

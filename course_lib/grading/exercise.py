@@ -132,7 +132,14 @@ class Exercise:
 
         return call if banned and callable(answer) else answer
 
-    def mark(self, answer: Any, seed: int | None = None, *, watch: bool = True) -> Verdict:
+    def mark(
+        self,
+        answer: Any,
+        seed: int | None = None,
+        *,
+        watch: bool = True,
+        next_round: Callable[[], None] = lambda: None,
+    ) -> Verdict:
         """With a `seed`, a part counts only if it also holds on cases that nobody has seen."""
         pieces = pieces_of(answer)
         if answer is None or any(piece is ... for piece in pieces):
@@ -145,6 +152,7 @@ class Exercise:
         if seed is not None and seen.varies:
             parts = {n: test for n, test in parts.items() if n not in failed}
             for number in range(UNSEEN_ROUNDS):
+                next_round()
                 unproven = _failures(parts, answer, Round(f"{seed} {self.id} {number}"))
                 parts = {n: parts[n] for n in unproven}
         for error in [*failed.values(), *unproven.values()]:

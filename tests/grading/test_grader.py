@@ -80,6 +80,7 @@ def renamed(check):
         ({"answer_01_4": [masters.solution_source("01.4").replace("range(100)", "range(sweeps)") + "\nsweeps = len(table.returns) // 5"]}, 3, ""),
         ({"answer_01_1": [], "check_01_1": [], "answer_01_4": f"# answer 01.1\n{MINE}\nprint(check('01.1', max))\ncheck('01.1', mine)\n# answer 01.4\n{masters.solution_source('01.4')}"}, 3, BEST_OF_2),
         (renamed('check("01.1", mine)'), 3, ""),
+        ({"answer_01_1": [], "check_01_1": [f'if passed("01.2"):\n    pass\n{MINE}', 'check("01.1", mine)']}, 3, ""),
         (renamed('check("01.1", answer=mine)'), 3, ""),
         (renamed('check(answer=mine, id="01.1")'), 3, ""),
         (renamed('note = check("01.1", mine)'), 3, ""),

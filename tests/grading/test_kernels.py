@@ -150,6 +150,40 @@ def blank(*_):
     assert "nobody is there to type" in result.verdicts["04.1"].reasons[0]
 
 
+def test_callable_containers_tallies_and_threads_cross_the_pipe():
+    code = """import collections, concurrent.futures, typing
+import numpy as np
+class Curve(typing.NamedTuple):
+    terms: object
+    low: float
+    high: float
+    def __call__(self, x):
+        return np.polyval(self.terms, x) if self.low <= x <= self.high else None
+def surrogate(simulate, low, high):
+    speeds = np.linspace(low, high, 8)
+    with concurrent.futures.ThreadPoolExecutor(8) as pool:
+        return Curve(np.polyfit(speeds, list(pool.map(simulate, speeds)), 2), low, high)
+def widen(trial, names):
+    widths = collections.defaultdict(float)
+    for name in names * 60:
+        widths[name] += 0.1
+        widths[name] -= 0.1 * (trial(widths) < 0.8)
+    return widths
+"""
+    result = run(code, answers=[("14.5", "surrogate"), ("07.5", "widen")])
+    assert [verdict.status for verdict in result.verdicts.values()] == ["right"] * 2, result
+
+
+def test_the_unseen_cases_do_not_use_up_an_answers_time():
+    slow = """import time
+def slow(*case):
+    end = time.process_time() + 0.06  # 22 calls make a round
+    while time.process_time() < end: pass
+    return update(*case)"""
+    result = run(RIGHT_UPDATE, slow, answers=[("01.1", "slow")], cell_s=2)
+    assert result.verdicts["01.1"].points == 3 and not result.cut_short
+
+
 def test_a_runaway_cell_or_answer_is_dropped_and_the_rest_still_count():
     result = run(
         "import os; os._exit(1)",
