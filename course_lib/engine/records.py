@@ -60,6 +60,9 @@ class _Unpacked:
     def __getitem__(self, index: int) -> Any:
         return unpack(self._records[index])
 
+    def __setitem__(self, index: int, thing: Any) -> None:
+        self._records[index] = _values(thing)
+
 
 def unpack(packed: Any) -> Any:
     """Records, arrays or a tuple of them, as plain objects and lists."""

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,7 @@ STALL_N = 2.5  # one wheel's push, stalled at full duty
 USUAL_KG = 0.3
 SKID_M, SKID_GAP_M = 0.005, 0.0003  # one skid or the other is just clear of the floor
 PATCH_CM = 10.0
+YAW = 5  # among the speeds of a free joint
 NO_MUJOCO = "MujocoTwin needs MuJoCo, which does not load here. `sim2real doctor` says why"
 
 MODEL = """
@@ -67,6 +68,11 @@ def load_mujoco() -> Any:
     return mujoco
 
 
+class Command(NamedTuple):
+    due_ms: float
+    bridges: tuple[float, ...]  # as `bridge` takes them
+
+
 class MujocoBody(arena.SimulatedBody):
     """The firmware's ports are this body's own methods."""
 
@@ -76,7 +82,7 @@ class MujocoBody(arena.SimulatedBody):
         self.model: Any = None
         self.data: Any = None
         self._xml = ""
-        self._waiting: deque[tuple[float, ...]] = deque()
+        self._waiting: deque[Command] = deque()
         self._bridges: tuple[float, ...] = (0.0, 0.0, 1.0, 1.0)
 
     def _walls_xml(self) -> str:
@@ -166,13 +172,14 @@ class MujocoBody(arena.SimulatedBody):
 
     def bridge(self, left: float, right: float, left_closed: float, right_closed: float) -> None:
         due = self.t_ms + self.robot.delay_ms
-        self._waiting.append((due, left, right, left_closed, right_closed))
+        self._waiting.append(Command(due, (left, right, left_closed, right_closed)))
 
     def drive(self, left: float, right: float) -> None:
         sensors.note_directions(self, left, right)
         driver = DRIVERS[self.driver]
         states = [driver.bridge(driver.schemes[self.decay].levels(d)) for d in (left, right)]
-        self.bridge(states[0][0], states[1][0], states[0][1], states[1][1])
+        driven, closed = zip(*states, strict=True)
+        self.bridge(*driven, *closed)
 
     def _set_motors(self) -> None:
         """torque = stall * (driven * battery - closed * speed / free speed) - friction"""
@@ -213,7 +220,7 @@ class MujocoBody(arena.SimulatedBody):
         self.x, self.y = 100 * x, -100 * y
         self.angle += math.remainder(yaw - self.angle, math.tau)
         speeds = self.data.qvel.tolist()
-        self.rate = speeds[5]
+        self.rate = speeds[YAW]
         self.left_disc.turned_cm, self.right_disc.turned_cm = (
             100 * self._wheel_m * turned for turned in (left, right)
         )
@@ -228,9 +235,10 @@ class MujocoBody(arena.SimulatedBody):
     def wait(self, ms: float) -> bool:
         end = self.t_ms + ms
         while self.t_ms < end:
-            while self._waiting and self._waiting[0][0] <= self.t_ms:
-                self._bridges, self._resting = self._waiting.popleft()[1:], False
-            until = min(end, self.t_ms + CHECK_MS, self._waiting[0][0] if self._waiting else end)
+            while self._waiting and self._waiting[0].due_ms <= self.t_ms:
+                self._bridges, self._resting = self._waiting.popleft().bridges, False
+            due_ms = self._waiting[0].due_ms if self._waiting else end
+            until = min(end, self.t_ms + CHECK_MS, due_ms)
             dt_ms, self.t_ms = until - self.t_ms, until
             if not self._resting and dt_ms > 0.02:
                 self._advance(dt_ms)

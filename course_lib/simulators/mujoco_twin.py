@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from types import SimpleNamespace
 from typing import Any
-
-import numpy as np
 
 from course_lib.calibration.simulated_person import OpenFloor
 from course_lib.engine import Function, unpack
@@ -14,23 +11,8 @@ from course_lib.refusals import InputError
 from course_lib.simulators.mujoco_body import MujocoBody, load_mujoco
 from course_lib.worlds import twin_episode
 from course_lib.worlds.settings import Settings
-from course_lib.worlds.twin import Fittings, Twin, TwinDescription
-
-
-class _Records:
-    """An array of records that plain Python can read as objects, and write objects to."""
-
-    def __init__(self, records: np.ndarray) -> None:
-        self._records = records
-
-    def __len__(self) -> int:
-        return len(self._records)
-
-    def __getitem__(self, index: int) -> Any:
-        return unpack(self._records[index])
-
-    def __setitem__(self, index: int, thing: SimpleNamespace) -> None:
-        self._records[index] = tuple(vars(thing).values())
+from course_lib.worlds.twin import Twin
+from course_lib.worlds.twin_description import Fittings, TwinDescription
 
 
 class MujocoDescription(TwinDescription):
@@ -54,7 +36,7 @@ class MujocoDescription(TwinDescription):
         fittings.equip(body, floor.controller)
         body.driver, body.decay = fittings.driver, fittings.decay
         *numbers, out = more
-        kernel(floor, unpack(pools), *numbers, _Records(out) if out.dtype.names else out)
+        kernel(floor, unpack(pools), *numbers, unpack(out) if out.dtype.names else out)
 
     def new_sim(self) -> twin_episode.TwinSim:
         return twin_episode.TwinSim(MujocoBody())

@@ -82,7 +82,8 @@ def _with_blanks_filled(lines: list[Line]) -> list[tuple[int, str]]:
         return drawn
     lines = [(number, cells) for number, cells in lines if len(cells) > 1 or any(cells)]
     width = max(len(cells) for _, cells in lines)
-    if not (any(lines[0][1]) and any(lines[-1][1])) or (used[0], used[-1]) != (0, width - 1):
+    (_, top), (_, bottom) = lines[0], lines[-1]
+    if not (any(top) and any(bottom)) or (used[0], used[-1]) != (0, width - 1):
         raise InputError(
             "this map has an empty row or column at its edge, which could be floor or padding. "
             "Put a dot in every free cell."
@@ -130,12 +131,13 @@ def parse_map(text: str, given: Collection[str] = ()) -> tuple[tuple[str, ...], 
         first -= 1
     _refuse_spaces_as_floor([typed[n - 1] for n, cells in lines[first:] if any(cells)])
     numbered = _with_blanks_filled(lines[first:])
+    width = next(len(row) for _, row in numbered)
     for number, row in numbered:
-        if len(row) != len(numbered[0][1]):
+        if len(row) != width:
             raise InputError(
                 f"line {number} of the map has {len(row)} cells, but its first row has "
-                f"{len(numbered[0][1])}. Make every row the same length."
+                f"{width}. Make every row the same length."
             )
-    if max(len(numbered), len(numbered[0][1])) > MAX_SIDE:
+    if max(len(numbered), width) > MAX_SIDE:
         raise InputError(f"A map can be {MAX_SIDE} cells a side at most. Make it smaller.")
     return tuple(row for _, row in numbered), fields

@@ -28,7 +28,7 @@ from course_lib.engine import link
 from course_lib.physics import arena
 from course_lib.physics import chassis as physics
 from course_lib.pico import simulation
-from course_lib.worlds.twin import Fittings
+from course_lib.worlds.twin_description import Fittings
 from course_lib.worlds.twin_episode import TWIN_PORTS
 
 SAMPLES = Path(__file__).parents[1] / "samples"
