@@ -52,12 +52,13 @@ class Board(Body):
             sda, scl = wiring["sda"], wiring["scl"]
             # With the usual 50 ms timeout, a robot would drive on blind while a dead gyro is tried.
             bus = I2C(sda // 2 % 2, sda=Pin(sda), scl=Pin(scl), freq=400_000, timeout=2000)
-            self.gyro = Gyro(bus, wiring["gyro"])
+            self.gyro = Gyro(bus, wiring["gyro"], "gyro" in wiring.get("reversed", ()))
             busy_wait_us(1000 * WAKE_MS)
         if wiring["encoders"]:
             from drivers.encoder import Encoder
 
-            self.encoders = [Encoder(wiring[side + "_encoder"]) for side in SIDES]
+            chatter_us = wiring.get("chatter_us", 0)
+            self.encoders = [Encoder(wiring[side + "_encoder"], chatter_us) for side in SIDES]
 
     def __exit__(self, *_: object) -> None:
         try:

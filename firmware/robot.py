@@ -132,21 +132,27 @@ def trial(
     return log
 
 
-def nudge(left: float, right: float) -> None:
-    """Turn the wheels for a moment, to check the wiring. The 8 cm rule applies here too."""
+def nudge(left: float, right: float) -> list[float]:
+    """Turn the wheels for a moment, to check the wiring. The 8 cm rule applies here too.
+
+    Returns any encoders' two counts, then any gyro's readings, of which the first is at rest.
+    """
     table = _wired_table()
     from brain.choosing import too_close
     from brain.watching import clearance_cm, ping_once, read_range
     from hardware import Board
 
-    controller = _uncalibrated(table)
+    controller, rates = _uncalibrated(table), []
     with Board(table["wiring"]) as board:
         read_range(board, controller)
         for _ in range(6):
             if controller.ending or too_close(clearance_cm(controller)):
                 raise store.Refused("stopped by the button or the sonar. Keep 8 cm clear ahead.")
+            if table["wiring"]["gyro"]:
+                rates.append(board.turn_rate())
             board.drive(left, right)
             ping_once(board, controller)
+    return [encoder.count for encoder in board.encoders] + rates
 
 
 def rest() -> None:

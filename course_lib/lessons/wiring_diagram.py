@@ -49,9 +49,10 @@ WIDTH, TOP, PITCH, HALF, TAG = 780, 82, 21, 100, 236
 
 def _jobs(board: str, wiring: Wiring) -> dict[int, tuple[str, str]]:
     """GPIO number: (what goes there, its colour)."""
+    echo = "SIG" if wiring["echo"] == wiring["trigger"] else "ECHO"
     by_gpio = {
         wiring["trigger"]: ("Sonar TRIG", PURPLE),
-        wiring["echo"]: ("Sonar ECHO (3.3 V at most)", PURPLE),
+        wiring["echo"]: (f"Sonar {echo} (3.3 V at most)", PURPLE),
     }
     if wiring["standby"] is not None:
         by_gpio[wiring["standby"]] = ("Driver STBY", ORANGE)
@@ -141,7 +142,12 @@ def show_wiring(
     notes = ["Seen from above. The number in a ring is the pin's position; code uses its GP name."]
     if wiring:
         notes.append("Motors take their power from the battery through the driver, never from 3V3.")
-        notes.append("A 5 V sonar needs 5 V on VCC and a divider on ECHO.")
+        if wiring["echo"] == wiring["trigger"]:
+            notes.append("A one-pin sonar must run on 3V3: a divider would weaken its trigger.")
+        else:
+            notes.append("A 5 V sonar needs 5 V on VCC and a divider on ECHO.")
+        if "reversed" in wiring:
+            notes.append(f"Reversed in software: {', '.join(wiring['reversed'])}.")
         notes += ["Power a gyro and encoders from 3V3 and GND."] * bool(
             wiring["gyro"] or wiring["encoders"]
         )

@@ -22,6 +22,7 @@ FORMAT = 3
 KEY = "owner.key"
 PIECE = 256  # as in firmware/store.py
 MAX_STATES = 8000  # what fits beside the firmware in a 128 kB heap
+CHATTER_US_PER_CM = 2500  # a quarter of the time between true edges, at the fastest kit's 100 cm/s
 
 
 def sha256(content: bytes) -> str:
@@ -70,6 +71,8 @@ def table_file(
     task, entries = TASKS[table.settings.task], letters(table)
     kit, wiring, calibration = robot.kit, robot.wiring, robot.calibration
     sensors = kit.sensor_data(kit.wiring["gyro"], kit.wiring["encoders"])
+    if wiring and wiring["encoders"] == "slotted":
+        wiring["chatter_us"] = round(CHATTER_US_PER_CM * sensors["cm_per_count"])
     for_driving = {
         "id": table_id(table),
         "wiring": wiring and wiring | {"schemes": schemes_of(wiring)},

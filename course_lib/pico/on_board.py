@@ -232,8 +232,7 @@ def trial(kind: int, amount: float, calibration: dict | None, alone: bool) -> li
 def nudge(left: float, right: float) -> list[float]:
     import robot
 
-    robot.nudge(left, right)
-    return []
+    return robot.nudge(left, right)
 
 
 def tell_rig(name: str, value: object) -> None:

@@ -1,20 +1,25 @@
-"""A guided check of the sonar and each wheel."""
+"""A guided check of the sonar, each wheel, and any encoders and gyro."""
 
 from __future__ import annotations
 
 import math
-from statistics import median
+from statistics import mean, median
 
-from course_lib.calibration import questions
+from course_lib.calibration import iterative, questions
 from course_lib.pico import on_board
 from course_lib.pico.discovery import using
 from course_lib.pico.errors import CutShort, PicoError
 from course_lib.pico.guide import Guide, if_interrupted
 from course_lib.pico.preflight import Checklist, Item
 from course_lib.pico.scripts import script
+from course_lib.robot.wiring import SIDES, sign_of
+from firmware.brain.body import NO_GYRO
 from firmware.brain.controller import ENDINGS, SILENT_CM, SONAR_DEAD, SONAR_STUCK
 from firmware.brain.trials import STAND
 
+DUTY = 0.6
+LEAST_COUNTS = 2  # with its second pin loose, a quadrature encoder counts one up and one down
+LEAST_TURN = 0.15  # of the rate that the kit's figures give, with no friction and no lag
 NO_SONAR = Item(
     "The sonar answers",
     False,
@@ -41,13 +46,50 @@ def _check_sonar(guide: Guide) -> Item:
     return Item(f"The sonar reads the wall ({reading:.0f} cm)", 20 < reading < 40, fix)
 
 
-def _check_wheel(guide: Guide, side: str) -> Item:
-    duties, other = ((0.6, 0.0), "right") if side == "left" else ((0.0, 0.6), "left")
-    _, seen = guide.perform(script(on_board.nudge, *duties), math.inf)
+def _to_reverse(guide: Guide, part: str) -> str:
+    change = 'Add "{}" to' if sign_of(guide.robot.kit.wiring, part) > 0 else 'Take "{}" out of'
+    return f'{change.format(part)} the list pins["reversed"], and push again'
+
+
+def _check_encoder(side: str, own: float, other: float) -> Item:
+    fix = ""
+    if abs(other) >= max(LEAST_COUNTS, abs(own)):
+        fix = 'the other one counted. Swap pins["left_encoder"] and pins["right_encoder"]'
+    elif abs(own) < LEAST_COUNTS:
+        fix = "it counts nothing. Check its power, each of its wires, and the kit's encoder_counts"
+    elif own < 0:
+        fix = f'it counts backward. Swap the two numbers of pins["{side}_encoder"]'
+    return Item(f"The {side} encoder counts forward", not fix, fix)
+
+
+def _check_gyro(guide: Guide) -> Item:
+    """The right wheel is known to drive forward by now, so alone it turns the robot left."""
+    kit = guide.robot.kit
+    if not guide.virtual:
+        input("Stand the robot on the floor, with 50 cm clear all round, and let go. Press Enter.")
+    log, _ = guide.perform(script(on_board.nudge, 0.0, DUTY), iterative.STAY)
+    at_rest, *turning = rates = log[2:] if kit.wiring["encoders"] else log
+    share = (mean(turning) - at_rest) / math.degrees(DUTY * kit.top_speed_cm_s / kit.track_cm)
+    fix = ""
+    if NO_GYRO in rates:
+        fix = "it does not answer. Check its power, gyro=, and that SDA and SCL are not swapped"
+    elif abs(share) < LEAST_TURN:
+        fix = "it felt almost no turn. Mount it flat, and check that the robot did turn"
+    elif share < 0:
+        fix = f"it felt a right turn, so it is the other way up. {_to_reverse(guide, 'gyro')}"
+    return Item("The gyro feels a left turn", not fix, fix)
+
+
+def _check_wheel(guide: Guide, side: str) -> list[Item]:
+    """Its encoder can be judged only if the wheel turns as it should."""
+    duties, other = ((DUTY, 0.0), "right") if side == "left" else ((0.0, DUTY), "left")
+    log, seen = guide.perform(script(on_board.nudge, *duties), math.inf)
+    wiring = guide.robot.kit.wiring
+    if not log and (wiring["gyro"] or wiring["encoders"]):
+        raise PicoError("This board's firmware is too old to check its sensors. Push again.")
     fixes = {
         "forward": "",
-        "backward": f'it runs backward. Swap the last two numbers of pins["{side}"] or, if its '
-        "driver has a direction pin, the motor's two leads",
+        "backward": f"it runs backward. {_to_reverse(guide, side)}",
         "other wheel": f'the {other} one turned. Swap pins["left"] and pins["right"]',
         "nothing": "nothing turned. Check the motor supply, the joined grounds and board=",
     }
@@ -62,12 +104,16 @@ def _check_wheel(guide: Guide, side: str) -> Item:
         answer = "other wheel"
     else:
         answer = "forward" if seen.ahead_cm > 0 else "backward"
-    return Item(f"The {side} wheel drives forward", answer == "forward", fixes[answer])
+    items = [Item(f"The {side} wheel drives forward", answer == "forward", fixes[answer])]
+    if answer == "forward" and wiring["encoders"]:
+        items.append(_check_encoder(side, log[SIDES.index(side)], log[SIDES.index(other)]))
+    return items
 
 
 def check_wiring(port: str | None = None, *, move: bool = False) -> Checklist:
     """Test the sonar, then turn each wheel for half a second. Lift a real robot's wheels first.
 
+    Encoders are tested with their wheels. A gyro is tested last, by a short turn on the floor.
     If anything is wrong it raises a `PicoError`, so that the next line cannot drive the robot.
     """
     with using(port) as board, if_interrupted("The wiring is not checked yet."):
@@ -76,7 +122,9 @@ def check_wiring(port: str | None = None, *, move: bool = False) -> Checklist:
             input("Hold the robot with its wheels off the ground, 30 cm from a wall. Press Enter.")
         items = [_check_sonar(guide)]
         if NO_SONAR not in items:  # without it, no wheel may turn
-            items += [_check_wheel(guide, side) for side in ("left", "right")]
+            items += [item for side in SIDES for item in _check_wheel(guide, side)]
+        if guide.robot.kit.wiring["gyro"] and all(item.passed for item in items):
+            items.append(_check_gyro(guide))
     label = " (simulated)" if guide.virtual else ""
     found = Checklist(tuple(item._replace(text=item.text + label) for item in items))
     if not found.passed:

@@ -32,6 +32,9 @@ class Scheme(NamedTuple):
         """As `firmware/drivers/motors.py` takes it."""
         return {name: list(words) for name, words in self._asdict().items()} | {"pwm": self.pwm}
 
+    def signed(self, sign: int) -> Scheme:
+        return self if sign > 0 else Scheme(self.backward, self.forward, self.stop)
+
     def levels(self, duty: float) -> list[float]:
         words = self.forward if duty > 0 else self.backward if duty < 0 else self.stop
         meaning = {"low": 0.0, "high": 1.0, "duty": abs(duty), "inverse": 1 - abs(duty)}

@@ -16,7 +16,9 @@ XRP_PINS = range(48)
 SIDES = ("left", "right")
 BASIC_ROLES = ("left", "right", "trigger", "echo", "standby")
 USUAL_SENSOR_PINS = {"sda": 20, "scl": 21, "left_encoder": [10, 11], "right_encoder": [12, 13]}
-ROLES = (*BASIC_ROLES, *USUAL_SENSOR_PINS)
+PIN_ROLES = (*BASIC_ROLES, *USUAL_SENSOR_PINS)
+ROLES = (*PIN_ROLES, "reversed")
+REVERSIBLE = (*SIDES, "gyro")
 NO_SENSORS = {"gyro": None, "encoders": None}
 KEPT = (*ROLES, *NO_SENSORS, "xrp")
 # What a list of pins means when the board's own driver has another number of inputs, or none is
@@ -53,6 +55,11 @@ PRESETS: dict[str, Wiring | None] = {
 
 def driver_of(wiring: Wiring, side: str) -> MotorDriver:
     return DRIVERS[wiring["drivers"][side]]
+
+
+def sign_of(wiring: Wiring, part: str) -> int:
+    """-1 for a motor that is wired the other way round, or a gyro that is mounted chip down."""
+    return -1 if part in wiring.get("reversed", ()) else 1
 
 
 def as_kept(board: str, stored: Wiring | None) -> Wiring | None:
@@ -101,9 +108,26 @@ def schemes_of(wiring: Wiring) -> dict[str, dict[str, Any]]:
     """What each motor's pins do, for each decay that a calibration may ask for."""
     given = {"slow": "fast" if slow_decay_note(wiring) else "slow", "fast": "fast"}
     return {
-        side: {asked: driver_of(wiring, side).schemes[decay].data for asked, decay in given.items()}
+        side: {
+            asked: driver_of(wiring, side).schemes[decay].signed(sign_of(wiring, side)).data
+            for asked, decay in given.items()
+        }
         for side in SIDES
     }
+
+
+def _check_reversed(wiring: Wiring, named: Mapping[str, Any]) -> None:
+    """Leaves the list in one order, without a gyro that was removed, and out if it is empty."""
+    given = wiring.pop("reversed", ())
+    if not isinstance(given, list | tuple):
+        raise InputError(f'reversed must be a list, such as ["left", "gyro"], not {given!r:.60}.')
+    parts = {one_of("A reversed part", part, REVERSIBLE) for part in given}
+    if "gyro" in parts and not wiring["gyro"]:
+        if "reversed" in named:
+            raise InputError("pins reverses the gyro, but the robot has no gyro. Add gyro=.")
+        parts.remove("gyro")
+    if parts:
+        wiring["reversed"] = sorted(parts)
 
 
 def _check_sensor_pins(wiring: Wiring, named: Mapping[str, Any]) -> None:
@@ -146,12 +170,13 @@ def with_pins(
     if "xrp" in wiring:  # its sensors are soldered on, so one that comes back has the same pins
         wiring = (PRESETS["xrp"] or {}) | wiring
     _check_sensor_pins(wiring, named)
+    _check_reversed(wiring, named)
     drivers = wiring["drivers"] = dict(preset["drivers"]) if preset else {}
     used: dict[int, str] = {}
     allowed, listed = (
         (XRP_PINS, "GP0-47") if "xrp" in wiring else (HEADER_PINS, "GP0-22 or GP26-28")
     )
-    for role in (role for role in ROLES if role in wiring):
+    for role in (role for role in PIN_ROLES if role in wiring):
         numbers: Any = wiring[role]
         if role in SIDES:
             if not isinstance(numbers, list | tuple) or len(numbers) not in USUAL_DRIVER:
@@ -166,7 +191,7 @@ def with_pins(
         for pin in numbers:
             if type(pin) is not int or pin not in allowed:
                 raise InputError(f"{role} uses {pin!r}. Choose a pin from {listed}.")
-            if pin in used:
+            if pin in used and (used[pin], role) != ("trigger", "echo"):  # a one-pin sonar
                 raise InputError(f"GP{pin} is used for both {used[pin]} and {role}. Move one.")
             used[pin] = role
     if pair := _shared_channel(wiring, "fast"):

@@ -1,4 +1,4 @@
-"""A gyro on I2C, mounted flat with its chip facing up."""
+"""A gyro on I2C, mounted flat."""
 
 from brain.body import NO_GYRO
 from machine import I2C
@@ -17,9 +17,11 @@ CHIPS = {
 class Gyro:
     """It is not asked for WHO_AM_I, because working clones give other answers."""
 
-    def __init__(self, bus: I2C, chip: str) -> None:
+    def __init__(self, bus: I2C, chip: str, chip_down: bool) -> None:
         self.bus, self.buffer = bus, bytearray(2)
         self.address, writes, self.register, self.high, self.counts = CHIPS[chip]
+        if chip_down:
+            self.counts = -self.counts
         try:
             for register, value in writes:
                 bus.writeto_mem(self.address, register, value)

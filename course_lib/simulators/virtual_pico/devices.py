@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from course_lib.physics import sensors, sonar
 from course_lib.physics.arena import Disc, SimulatedBody
-from course_lib.robot.wiring import SIDES, Wiring, driver_of
+from course_lib.robot.wiring import SIDES, Wiring, driver_of, sign_of
 from firmware.brain.body import NO_ECHO
 
 US_PER_CM = 58
@@ -22,7 +23,7 @@ def bridges(wiring: Wiring, pins: Pins) -> tuple[float, ...]:
     left, right = (
         driver_of(wiring, s).bridge([pins.get(p, 0.0) for p in wiring[s]]) for s in SIDES
     )
-    return left[0], right[0], left[1], right[1]
+    return sign_of(wiring, "left") * left[0], sign_of(wiring, "right") * right[0], left[1], right[1]
 
 
 class Sonar:
@@ -52,6 +53,7 @@ def _counts(body: SimulatedBody, per_deg_s: float) -> int:
 class I2cChip:
     ADDRESS: int
     registers: bytearray
+    sign = 1  # -1 if it is mounted chip down
 
     def sample(self, body: SimulatedBody) -> None:
         raise NotImplementedError
@@ -82,8 +84,8 @@ class Mpu6050(I2cChip):
 
     def sample(self, body: SimulatedBody) -> None:
         if not self.registers[self.PWR_MGMT_1] & self.SLEEP:
-            counts = _counts(body, self.COUNTS_PER_DEG_S[self.registers[self.GYRO_CONFIG] >> 3 & 3])
-            at = self.GYRO_ZOUT_H
+            scale = self.COUNTS_PER_DEG_S[self.registers[self.GYRO_CONFIG] >> 3 & 3]
+            counts, at = _counts(body, self.sign * scale), self.GYRO_ZOUT_H
             self.registers[at : at + 2] = counts.to_bytes(2, "big", signed=True)
 
 
@@ -99,7 +101,7 @@ class Lsm6dso(I2cChip):
 
     def sample(self, body: SimulatedBody) -> None:
         if (control := self.registers[self.CTRL2_G]) >> 4:
-            counts = _counts(body, 1000 / self.MILLIDEGREES_A_COUNT[control >> 2 & 3])
+            counts = _counts(body, self.sign * 1000 / self.MILLIDEGREES_A_COUNT[control >> 2 & 3])
             at = self.OUTZ_L_G
             self.registers[at : at + 2] = counts.to_bytes(2, "little", signed=True)
 
@@ -107,19 +109,28 @@ class Lsm6dso(I2cChip):
 GYRO_CHIPS: dict[str, type[I2cChip]] = {"mpu6050": Mpu6050, "lsm6dso": Lsm6dso}
 
 
+class Edge(NamedTuple):
+    pin: int
+    level: int
+    ago_us: int
+
+
 class Encoder:
     """Two square waves, a quarter of a cycle apart. A slotted disc has only the first."""
 
     def __init__(self) -> None:
-        self.phase = 0  # quarter cycles. The first pin changes on reaching an odd one going up.
+        self.phase = 0.0  # quarter cycles. The first pin changes on reaching an odd one going up.
 
-    def edges(self, disc: Disc, cm_per_count: float, pins: list[int]) -> list[tuple[int, int]]:
-        """The (pin, level) changes since the last call."""
-        found, phase = [], math.floor(2 * disc.turned_cm / cm_per_count)
-        while self.phase != phase:
-            before = self.phase
-            self.phase += 1 if phase > before else -1
-            which = 0 if max(before, self.phase) % 2 else 1
-            if which < len(pins):
-                found.append((pins[which], (self.phase + 1 - which) // 2 % 2))
+    def levels(self, pins: list[int]) -> list[Edge]:
+        return [Edge(pin, int((self.phase + 1 - n) // 2 % 2), 0) for n, pin in enumerate(pins)]
+
+    def edges(self, disc: Disc, cm_per_count: float, pins: list[int], span_us: int) -> list[Edge]:
+        """The changes since the last call, which was `span_us` ago."""
+        found, start, end = [], self.phase, 2 * disc.turned_cm / cm_per_count
+        crossed = range(math.floor(min(start, end)) + 1, math.floor(max(start, end)) + 1)
+        for mark in crossed if end > start else reversed(crossed):
+            if (which := 1 - mark % 2) < len(pins):
+                level = (mark + (end > start) - which) // 2 % 2
+                found.append(Edge(pins[which], level, int(span_us * (end - mark) / (end - start))))
+        self.phase = end
         return found

@@ -13,9 +13,16 @@ from course_lib.physics.chassis import Chassis
 from course_lib.robot.geometry import Geometry
 from course_lib.robot.parameters import Event, Robot
 from course_lib.robot.sensor_kinds import sensor_data
-from course_lib.robot.wiring import PRESETS, SIDES
+from course_lib.robot.wiring import PRESETS, SIDES, sign_of
 from course_lib.simulators.mujoco_body import MujocoBody
-from course_lib.simulators.virtual_pico.devices import COASTING, GYRO_CHIPS, Encoder, Sonar, bridges
+from course_lib.simulators.virtual_pico.devices import (
+    COASTING,
+    GYRO_CHIPS,
+    Edge,
+    Encoder,
+    Sonar,
+    bridges,
+)
 
 BODIES = {"twin": Chassis, "mujoco": MujocoBody}
 
@@ -25,7 +32,7 @@ class Rig:
         self.wiring: dict[str, Any] = dict(PRESETS["burgerbot"] or {})
         self.body: arena.SimulatedBody = Chassis()
         self.pins: dict[int | str, float] = {}
-        self.now_us = 0
+        self.now_us = self._edges_us = 0
         self.active_us = -(10**9)
         self.sonar = Sonar()
         self.gyros = {name: chip() for name, chip in GYRO_CHIPS.items()}
@@ -75,18 +82,29 @@ class Rig:
         if not wiring["gyro"] or (sda, scl) != (wiring["sda"], wiring["scl"]):
             return None
         self.active_us = self.now_us
-        return self.gyros[wiring["gyro"]].transfer(self.body, *transfer)
+        gyro = self.gyros[wiring["gyro"]]
+        gyro.sign = sign_of(wiring, "gyro")
+        return gyro.transfer(self.body, *transfer)
 
-    def edges(self) -> list[tuple[int, int]]:
+    def edges(self) -> list[Edge]:
         """What the encoders have done to their pins since the last call."""
         if not self.wiring["encoders"]:
             return []
         kind, counts = self.wiring["encoders"], self.wiring.get("encoder_counts")
         cm = sensor_data(None, kind, self.body.robot.wheel_cm, counts)["cm_per_count"]
         discs = self.body.left_disc, self.body.right_disc
-        parts = zip(self.encoders, discs, SIDES, strict=True)
+        span_us, self._edges_us = self.now_us - self._edges_us, self.now_us
         return [
-            e for one, disc, s in parts for e in one.edges(disc, cm, self.wiring[s + "_encoder"])
+            edge
+            for encoder, disc, side in zip(self.encoders, discs, SIDES, strict=True)
+            for edge in encoder.edges(disc, cm, self.wiring[side + "_encoder"], span_us)
+        ]
+
+    def levels(self) -> list[Edge]:
+        """The encoders' pins as they stand, which a chip that was reset has not seen."""
+        sides = zip(self.encoders, SIDES, strict=True)
+        return [
+            e for one, side in sides for e in one.levels(self.wiring.get(side + "_encoder", []))
         ]
 
     @property

@@ -16,12 +16,17 @@ from pathlib import Path
 from typing import Any
 
 from course_lib.pico.serial_ports import PtyPort, SocketPort
+from course_lib.simulators.virtual_pico.devices import Edge
 from course_lib.simulators.virtual_pico.repl import CTRL_C, Repl
 from course_lib.simulators.virtual_pico.rig import Rig
 
 CHIP = Path(__file__).with_name("chip") / "chip.py"
 MARK = b"\x1e"
 BLOCK = 4096
+
+
+def _letters(edges: list[Edge]) -> str:
+    return "".join(chr(48 + 2 * edge.pin + edge.level) for edge in edges)
 
 
 class Server:
@@ -195,8 +200,10 @@ class Server:
         if self._interrupted:
             self._interrupted = False
             return self._send(number)
-        edges = "".join(chr(48 + 2 * pin + level) for pin, level in rig.edges())  # to save heap
-        inputs = rig.button, rig.sonar.echo_level, edges
+        # To save the chip's heap, an edge is one letter, and only a slotted disc's are timed.
+        edges = rig.edges()
+        ages = [edge.ago_us for edge in edges if rig.wiring["encoders"] == "slotted"]
+        inputs = rig.button, rig.sonar.echo_level, _letters(edges), ages, _letters(rig.levels())
         return self._send(number, [rig.now_us - self._booted_us, *inputs, answer])
 
     def _done(self, error: bytes) -> None:

@@ -8,6 +8,7 @@ EDGES_US = 2000
 call = None  # chip.py sets this
 now_us = 0
 _synced_us = 0
+_edge_us = None  # while an interrupt is handled, when its edge came
 _events: list = []
 _timers: list = []
 _levels: dict = {}
@@ -24,15 +25,20 @@ def take_events() -> list:
 
 
 def ask(name: str, *arguments: object) -> object:
-    global now_us, _synced_us
-    now_us, _inputs[0], _inputs[1], edges, answer = call(name, take_events(), now_us, *arguments)
+    global now_us, _synced_us, _edge_us
+    reply = call(name, take_events(), now_us, *arguments)
+    now_us, _inputs[0], _inputs[1], edges, ages, levels, answer = reply
     _synced_us = now_us
     for edge in edges:
+        _edge_us = now_us - (ages.pop(0) if ages else 0)
         number, level = divmod(ord(edge) - 48, 2)
         _sensed[number] = level
         pin, handler, trigger = _handlers.get(number, (None, None, 0))
         if trigger & (Pin.IRQ_RISING if level else Pin.IRQ_FALLING):
             handler(pin)
+    _edge_us = None
+    for edge in levels:
+        _sensed[(ord(edge) - 48) // 2] = ord(edge) % 2
     return answer
 
 
@@ -57,6 +63,8 @@ def sleep_us(us: float) -> None:
 
 
 def ticks_us() -> int:
+    if _edge_us is not None:
+        return (_edge_us - WRAP_AFTER_US) % PERIOD
     sleep_us(1)  # so that a loop which only watches the clock ends
     _awaited[0] = (now_us - WRAP_AFTER_US) % PERIOD
     return _awaited[0]
@@ -65,7 +73,7 @@ def ticks_us() -> int:
 def ticks_diff(new: int, old: int) -> int:
     """A loop that asks twice how long it is until one deadline is waiting, so skip to it."""
     gap = (new - old + PERIOD // 2) % PERIOD - PERIOD // 2
-    if gap > 0 and old == _awaited[0]:
+    if gap > 0 and old == _awaited[0] and _edge_us is None:
         if new == _awaited[1]:
             sleep_us(min(gap, SYNC_US) - 1)
         _awaited[1] = new
@@ -85,6 +93,7 @@ def bootsel_button() -> int:
 class Pin:
     IN, OUT, PULL_UP, PULL_DOWN = 0, 1, 1, 2
     IRQ_FALLING, IRQ_RISING = 4, 8
+    modes = bytearray(b"\1" * 48)  # the last that each was given, through any object
 
     def __init__(self, id: object, mode: int = -1, pull: int = -1, *, value: object = None) -> None:
         if id != "LED" and id not in range(48):  # as many as the XRP has
@@ -92,14 +101,19 @@ class Pin:
         self.id, self.mode, self.pull = id, mode, pull
         if mode != -1:
             PWM.owned.discard(id)
+            if id != "LED":
+                Pin.modes[id] = mode
             _set(id, int(bool(value)) if mode == Pin.OUT else 0)
 
     def value(self, level: object = None) -> object:
         if level is None and self.mode == Pin.IN:
+            if _inputs[1] and self.pull == Pin.PULL_DOWN:  # a held echo may end at any time
+                ask("sync")
             return _sensed.get(self.id, 0 if self.pull == Pin.PULL_UP else _inputs[1])
         if level is None:
             return int(_levels.get(self.id, 0) > 0)
-        _set(self.id, int(bool(level)))
+        if self.id == "LED" or Pin.modes[self.id] != Pin.IN:
+            _set(self.id, int(bool(level)))
         return None
 
     __call__ = value
@@ -205,6 +219,10 @@ class Module:
         return getattr(self._behind, name)
 
 
+def time_pulse_us(pin: Pin, level: int, timeout_us: int = 1_000_000) -> int:
+    return ask("pulse", pin.id if Pin.modes[pin.id] == Pin.IN else -1, timeout_us)
+
+
 def readline() -> str:
     while True:
         line = ask("readline")
@@ -219,7 +237,7 @@ def modules() -> dict:
             PWM=PWM,
             I2C=I2C,
             Timer=Timer,
-            time_pulse_us=lambda pin, level, timeout=1_000_000: ask("pulse", pin.id, timeout),
+            time_pulse_us=time_pulse_us,
             unique_id=lambda: ask("serial").encode(),
             reset=lambda: ask("reset"),
         ),
