@@ -46,6 +46,7 @@ class Origin(NamedTuple):
     @classmethod
     def of_board(cls, kit: Kit, simulated: bool, pico: str) -> Origin:
         pins = [kit.wiring[side] for side in ("left", "right")]
+        pins += sorted({"left", "right"} & set(kit.wiring.get("reversed", ())))
         return cls.of(kit, simulated, pico)._replace(motor_pins=json.dumps(pins))
 
     @classmethod

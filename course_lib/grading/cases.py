@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import random
 from collections.abc import Callable
@@ -13,6 +14,7 @@ import numpy as np
 
 Number = TypeVar("Number", int, float)
 T = TypeVar("T")
+MOST_DECOYS = 12
 
 
 class Remark(NamedTuple):
@@ -58,6 +60,40 @@ def varied(value: Number, low: Number, high: Number) -> Number:
     skips = low <= value <= high
     other = source.randint(int(low), int(high) - skips)
     return other + (skips and other >= value)
+
+
+class _Enough(BaseException):
+    """Not an Exception, which a part might expect of its answer."""
+
+
+def after_decoys(part: Callable[[Any], None]) -> Callable[[Any], None]:
+    """The part, three times, each time after a secret number of calls whose results do not count.
+
+    An answer that recites its results in the order of the cases loses its place.
+    """
+
+    def test(answer: Any) -> None:
+        source = random.Random(current.get().secret + part.__name__)
+        for _ in range(3):
+            _call_and_abandon(part, answer, source.randint(1, MOST_DECOYS), str(source.random()))
+            part(answer)
+
+    return test
+
+
+def _call_and_abandon(part: Callable[[Any], None], answer: Any, calls: int, secret: str) -> None:
+    left = iter(range(calls))
+
+    def counted(*arguments: Any, **options: Any) -> Any:
+        if next(left, None) is None:
+            raise _Enough
+        return answer(*arguments, **options)
+
+    for number in range(calls):
+        token = current.set(Round(f"{secret} {number}"))
+        with contextlib.suppress(Exception, SystemExit, _Enough):
+            part(counted)
+        current.reset(token)
 
 
 def shared(trial: Callable[[Any], T]) -> Callable[[Any], T]:

@@ -15,7 +15,7 @@ import numpy as np
 
 from course_lib.files import course_root
 from course_lib.grading.blame import explained, is_blank
-from course_lib.grading.cases import Remark, Round, current
+from course_lib.grading.cases import Remark, Round, after_decoys, current
 from course_lib.refusals import InputError
 
 Part = Callable[[Any], None]
@@ -104,6 +104,7 @@ class Exercise:
     points: int
     hints: tuple[str, ...]
     forbidden: tuple[Callable[..., Any], ...] = ()
+    categorical: bool = False  # its results are labels, which anyone can read in the checks
     parts: list[Part] = field(default_factory=list)
 
     def part(self, test: Part) -> Part:
@@ -151,6 +152,8 @@ class Exercise:
         unproven: dict[int, BaseException] = {}
         if seed is not None and seen.varies:
             parts = {n: test for n, test in parts.items() if n not in failed}
+            if self.categorical:
+                parts = {n: after_decoys(test) for n, test in parts.items()}
             for number in range(UNSEEN_ROUNDS):
                 next_round()
                 unproven = _failures(parts, answer, Round(f"{seed} {self.id} {number}"))

@@ -79,6 +79,7 @@ diagnosis = Exercise(
         "A straight move should not turn the robot. A weak battery shortens straights and turns.",
         "Order matters: look at the first straight before you judge the turn. Use `abs`.",
     ),
+    categorical=True,
 )
 NAMES = ("mismatch", "battery", "turn_error", "dropout")
 MISSED = {

@@ -19,6 +19,7 @@ banding = Exercise(
         "Then test the nearer threshold before the further one, both with `<`.",
     ),
     forbidden=(band_of,),
+    categorical=True,
 )
 
 
@@ -123,6 +124,7 @@ override = Exercise(
         "`max(values)` compares the names. `max` takes a `key=` that says what to compare.",
     ),
     forbidden=(choose_action_safe,),
+    categorical=True,
 )
 
 

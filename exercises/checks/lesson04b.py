@@ -14,6 +14,7 @@ follower = Exercise(
         'Which three situations give "lost"? What did the sensor say just before each?',
         'Go back through `history` until you find an observation that is not "lost".',
     ),
+    categorical=True,
 )
 WINDING = ["centre", "right", "lost", "right", "centre", "left", "left", "left", "centre"]
 
@@ -64,6 +65,7 @@ memory = Exercise(
         "Fill a dict from recent observations to the action, and watch for a clash.",
         "A list cannot be a dict's key, but `tuple(observations[start:end])` can.",
     ),
+    categorical=True,
 )
 
 

@@ -79,6 +79,7 @@ expected = Exercise(
         "The chance of a kind of robot is its count divided by the total count.",
         "For each row, multiply the returns by the chances and add up. Then see `np.argmax`.",
     ),
+    categorical=True,
 )
 
 

@@ -221,6 +221,7 @@ audit = Exercise(
         "If the drawing were a photograph, where in the round trip would its noise arrive?",
         "`F` puts a moved ball back, so look for the ball in `G(renders)`. Compare image by image.",
     ),
+    categorical=True,
 )
 CHEQUER = (-1.0) ** (ACROSS + DOWN)
 

@@ -123,6 +123,7 @@ judge = Exercise(
         "A simulator can be too gloomy as well as too hopeful, so there are two ways to fail.",
     ),
     forbidden=(vars(Gap)["verdict"].fget,),
+    categorical=True,
 )
 
 
@@ -160,6 +161,7 @@ battery = Exercise(
         "Work out one error for each flight, keeping its sign.",
         "Take the 95% interval of those errors, and compare the whole of it with the limit.",
     ),
+    categorical=True,
 )
 
 

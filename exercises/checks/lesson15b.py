@@ -75,6 +75,7 @@ creep = Exercise(
         "How much can that residual honestly change in one second? In 200? And under attack?",
         "Compare the residual with its value a fixed time earlier, all along the trip.",
     ),
+    categorical=True,
 )
 
 

@@ -1,5 +1,6 @@
 import contextlib
 import io
+import itertools
 import re
 import runpy
 from dataclasses import replace
@@ -147,6 +148,22 @@ def test_other_right_answers_pass_unseen_cases_and_a_table_of_their_results_does
         if table and id not in listed("The answer takes no cases"):
             verdict = find(id).mark(lambda *given, table=table: table[case_of(given)], seed=2)
             assert verdict.points == 0, id
+
+
+@pytest.mark.slow
+def test_reciting_labels_in_the_order_of_the_cases_seldom_earns_a_part():
+    assert find("14.3").categorical
+    for path in masters.master_paths():
+        for id, exercise in exercises_of(masters.lesson_of(path.name)).items():
+            if not exercise.categorical:
+                continue
+            right, said = cases_of(path)["ALSO_RIGHT"][id][0], []
+            exercise.mark(lambda *case, f=right, said=said: said.append(f(*case)) or said[-1])
+            points = []
+            for seed in (None, *range(1, 7)):
+                labels = itertools.cycle(said)
+                points.append(exercise.mark(lambda *_, at=labels: next(at), seed).points)
+            assert points[0] == exercise.points > max(points[1:]) and np.median(points) == 0, id
 
 
 def listed(row):
