@@ -13,7 +13,7 @@ class Encoder:
         self.direction = 1  # a slotted disc cannot tell, so it goes by the motor's last command
         self.a = Pin(pins[0], Pin.IN, Pin.PULL_UP)
         self.level = self.settled = self.a.value()
-        self.chatter_us, self.edge_us = chatter_us, 0
+        self.chatter_us, self.edge_us = chatter_us, ticks_us()
         if len(pins) > 1:
             self.b = Pin(pins[1], Pin.IN, Pin.PULL_UP)
         # A hard interrupt, because soft ones wait for the sonar and would overflow their queue.
