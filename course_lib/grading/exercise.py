@@ -104,8 +104,8 @@ class Exercise:
     points: int
     hints: tuple[str, ...]
     forbidden: tuple[Callable[..., Any], ...] = ()
-    categorical: bool = False  # its results are labels, which anyone can read in the checks
     parts: list[Part] = field(default_factory=list)
+    categorical: bool = False  # its results are labels, which anyone can read in the checks
 
     def part(self, test: Part) -> Part:
         """Decorates `test(answer)`, which earns its share by returning."""

@@ -45,11 +45,16 @@ def led_blinks(board):
     until(lambda: board.control("pins").get("LED") == 0)
 
 
+def waits_for_its_button(board):
+    """The LED can be left on through a reset, so the first blink may be main.py starting."""
+    led_blinks(board)
+    led_blinks(board)
+
+
 def test_only_bootsel_starts_it_and_bootsel_stops_it(board):
     ready(board, always(1))
     board.control("power_cycle")
-    led_blinks(board)
-    led_blinks(board)
+    waits_for_its_button(board)
     assert drives(board) == [] and board.control("pins")["26"] == 0
     board.control("pace", 2)
     board.control("press")
@@ -62,7 +67,7 @@ def test_only_bootsel_starts_it_and_bootsel_stops_it(board):
 
 def test_the_button_works_straight_after_a_push(board, naive):
     ready(board, naive)
-    led_blinks(board)
+    waits_for_its_button(board)
     board.control("press")
     until(lambda: board.control("truth")["reached"])
 
@@ -230,8 +235,7 @@ def test_the_button_starts_the_largest_table_with_every_sensor(board, powered_up
         board.control("power_cycle")
     for runs in (1, 2):
         board.control("place", simulation.scene(STEADY, Event(), Maze("S.G"), "goal", 0, runs))
-        led_blinks(board)
-        led_blinks(board)
+        waits_for_its_button(board)
         board.control("press")
         until(lambda: board.control("truth")["reached"], 30)
         until(lambda: not board.control("pins")["LED"])

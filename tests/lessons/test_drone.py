@@ -1,10 +1,7 @@
-from functools import partial
-
 import numpy as np
 import pytest
 
-from course_lib.engine import Kernel
-from course_lib.lessons import drone_pilot
+from course_lib.engine import kernel
 from course_lib.lessons.drone import HISTORY, MAX_STEPS, STEP_S, Drone, fly
 from course_lib.lessons.drone_pictures import show_landings
 from course_lib.lessons.drone_pilot import train_pilot
@@ -64,7 +61,7 @@ def test_training_is_seeded_and_leaves_its_start_alone():
 
 def test_training_is_the_same_uncompiled(monkeypatch):
     compiled = train_pilot(Drone(latency=0.05), 30)
-    monkeypatch.setattr(drone_pilot, "Kernel", partial(Kernel, plain=True))
+    monkeypatch.setattr(kernel, "_compiled", dict.fromkeys(kernel._compiled))  # as if none could
     assert np.allclose(compiled.values, train_pilot(Drone(latency=0.05), 30).values)
 
 

@@ -10,6 +10,7 @@ import pytest
 import serial
 
 from course_lib import Calibration, GridWorld, Maze, QTable, Twin, pico
+from course_lib.calibration.result import Origin
 from course_lib.learning.table import entries_of
 from course_lib.pico import deploy, discovery, transport
 from tests.pico.helpers import choices_of, choices_on, drives, mpremote, mpremotes, on_board
@@ -74,7 +75,8 @@ def test_a_board_written_in_any_format_keeps_its_settings(board, version, driver
     assert before.items() <= new["controller"]["calibration"].items()
     # Only a calibration that was measured in fast decay ties a board to it.
     assert new["controller"]["calibration"]["fast_decay"] == (version == "1_calibrated")
-    assert (new["kit"], new["origin"]) == (old.get("kit"), old.get("origin"))
+    assert new["kit"] == old.get("kit")
+    assert Origin.read(new["origin"]) == Origin.read(old.get("origin"))
 
 
 def test_our_files_that_the_firmware_no_longer_has_go_unless_edited(board, naive, monkeypatch):
