@@ -46,6 +46,9 @@ def drive_once() -> str:
 
 def main() -> None:
     try:
+        import store
+
+        store.collect_often()
         import robot
 
         robot.rest()

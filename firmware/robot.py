@@ -4,7 +4,10 @@ import gc
 import os
 
 import store
-from brain.controller import (
+
+store.collect_often()
+
+from brain.controller import (  # noqa: E402
     ACTION,
     ACTIONS,
     COL,
@@ -15,7 +18,7 @@ from brain.controller import (
     Controller,
     configure,
 )
-from brain.state import table_row
+from brain.state import table_row  # noqa: E402
 
 
 class CutShort(Exception):
@@ -36,10 +39,10 @@ def _uncalibrated(table: dict) -> Controller:
 
 
 def _wired_table() -> dict:
-    # Imports follow. Unless garbage is collected often, what they keep is scattered over the whole
-    # heap, and leaves no large gap.
-    gc.threshold(4096)
+    store.collect_often()
     table = store.load()
+    for name in ("code", "entries", "parts"):  # a stale pointer on the stack would keep them alive
+        table.pop(name).clear()
     if table["wiring"] is None:
         raise store.Refused('this board is set up as "bare". Push with board= to name its wiring.')
     return table

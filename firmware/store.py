@@ -17,6 +17,15 @@ class Refused(Exception):
     """The board will not act on what it holds."""
 
 
+def collect_often() -> None:
+    """Call this before imports, or what they keep is scattered over the whole heap.
+
+    MicroPython's table of names grows in the middle of an import, and needs one gap of 7 kB.
+    """
+    gc.collect()
+    gc.threshold(4096)
+
+
 def _check_seal(name: str) -> None:
     """Parsing alone would miss damage."""
     if not file_hash(name):

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import zipfile
 from types import SimpleNamespace
 
@@ -66,7 +67,9 @@ def lab(tmp_path_factory):
 
 
 def printed(page, code):
-    return run(page, code, 1).inner_text().strip()
+    output = run(page, code, 1)
+    expect(output).to_contain_text(re.compile(r"\S"))  # it can be drawn after the cell has ended
+    return output.inner_text().strip()
 
 
 def connect(page):

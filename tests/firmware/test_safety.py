@@ -46,7 +46,6 @@ def led_blinks(board):
 
 
 def waits_for_its_button(board):
-    """The LED can be left on through a reset, so the first blink may be main.py starting."""
     led_blinks(board)
     led_blinks(board)
 

@@ -1,6 +1,8 @@
 # Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
 import os
 
+import nbformat
+
 from course_lib.grading.exercise import exercises_of
 from course_lib.learning.runs import wilson_interval
 
@@ -60,7 +62,8 @@ earned = [
 ]
 assert np.median(earned) <= 9 and (max(earned) <= 9 or "LESSON_STREAM" in os.environ), earned
 # Any of the cells that spend the budget can be run again, and gives the same result.
-spending = [code for code in In if "robot.rewind" in code and "spending" not in code]
+cells = [cell.source for cell in nbformat.read("16_capstone.ipynb", 4).cells if "outputs" in cell]
+spending = [code for code in cells if "robot.rewind" in code and "spending" not in code]
 as_shown = measured, ratios, ratio_now
 for code in [*spending[::-1], *spending]:
     exec(code)
