@@ -15,7 +15,7 @@ from course_lib.engine.rng import stream
 from course_lib.learning import gym_loop
 from course_lib.learning.spaces import Spaces, spaces_of
 from course_lib.refusals import InputError
-from course_lib.worlds.description import Description, Hooks
+from course_lib.worlds.description import Description, Hooks, Kernels
 from course_lib.worlds.settings import Settings
 from course_lib.worlds.tasks import OUTCOMES, SUCCESS
 from course_lib.worlds.world import World
@@ -77,13 +77,13 @@ class Compiled(Kernel):
         function: Function,
         world: Description,
         settings: Settings,
-        pools: tuple[np.ndarray, ...],
+        kernels: Kernels,
         fields: Mapping[str, Any],
     ) -> None:
-        swaps = (gym_loop.reset, world.reset), (gym_loop.step, world.step)
+        swaps = (gym_loop.reset, kernels.reset), (gym_loop.step, kernels.step)
         more = (gym_loop.simulation, _itself), *world.ports
         sim = world.packed_sim(settings)
-        super().__init__(function, (*swaps, *more), sim, pools, fields, slow=world.slow)
+        super().__init__(function, (*swaps, *more), sim, kernels.pools, fields, slow=world.slow)
 
     @property
     def sim(self) -> Any:
@@ -130,9 +130,8 @@ def bind(
         return Looped(function, env, settings, seed, purpose, hooks)
     world = env.unwrapped.description
     fields = {"seed": stream(seed, purpose), "recording": recording}
-    return Compiled(
-        function, world, settings, world.pools(settings, seed, purpose, episodes), fields
-    )
+    kernels = world.kernels(settings, seed, purpose, episodes, recording)
+    return Compiled(function, world, settings, kernels, fields)
 
 
 def slice_size(runner: Runner) -> int:

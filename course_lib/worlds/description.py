@@ -6,7 +6,7 @@ from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from types import MappingProxyType
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -36,6 +36,12 @@ def _as_mazes(maze: Any) -> tuple[Maze, ...]:
     if isinstance(maze, list | tuple) and maze and all(isinstance(m, Maze) for m in maze):
         return tuple(maze)
     return (CLASSIC if maze is None else maze if isinstance(maze, Maze) else Maze(maze),)
+
+
+class Kernels(NamedTuple):
+    reset: Function
+    step: Function
+    pools: tuple[np.ndarray, ...]
 
 
 class Description:
@@ -112,6 +118,12 @@ class Description:
     def pools(self, settings: Settings, seed: int, purpose: int, episodes: range) -> tuple:
         """A named tuple of arrays."""
         raise NotImplementedError
+
+    def kernels(
+        self, settings: Settings, seed: int, purpose: int, episodes: range, recording: bool
+    ) -> Kernels:
+        """What to compile."""
+        return Kernels(self.reset, self.step, self.pools(settings, seed, purpose, episodes))
 
     def training_record(self) -> dict[str, Any]:
         """What a table's training record says about this world."""

@@ -13,13 +13,15 @@ from course_lib.engine import Function, unpack
 from course_lib.refusals import InputError
 from course_lib.robot.geometry import Geometry
 from course_lib.robot.kit import Kit
-from course_lib.worlds import grid_episode, transitions
-from course_lib.worlds.description import Description, Hooks, MazeLike
+from course_lib.worlds import grid_episode, grid_lookup, transitions
+from course_lib.worlds.description import Description, Hooks, Kernels, MazeLike
 from course_lib.worlds.episode import Rewards, noisy_band
 from course_lib.worlds.grid_episode import GridPools, GridSim, noisy_turn, open_ahead, true_bands
 from course_lib.worlds.maze import Maze
 from course_lib.worlds.settings import Settings
 from course_lib.worlds.world import World
+
+SMALLEST = Kit(diameter_cm=4, track_cm=3)  # it fits any map, and moves as every kit does
 
 
 @lru_cache(maxsize=8)
@@ -29,6 +31,13 @@ def _pools(mazes: tuple[Maze, ...], geometry: Geometry, *thresholds: float) -> G
         np.ravel([open_ahead(maze) for maze in mazes]),
         np.ravel([true_bands(maze, geometry, *thresholds) for maze in mazes]),
     )
+
+
+@lru_cache(maxsize=16)
+def _moves(maze: Maze, rewards: Rewards) -> np.ndarray:
+    exact = GridWorld(maze, kit=SMALLEST, rewards=rewards).description
+    exact.configure(sim := exact.new_sim(), exact.settings)
+    return grid_lookup.try_every_move(sim, unpack(exact.pools(exact.settings, 0, 0, range(1))))
 
 
 class GridDescription(Description):
@@ -78,15 +87,30 @@ class GridDescription(Description):
     def training_record(self) -> dict[str, Any]:
         return super().training_record() | {"heading_noise": self.heading_noise, "pose": self.pose}
 
+    def kernels(
+        self, settings: Settings, seed: int, purpose: int, episodes: range, recording: bool
+    ) -> Kernels:
+        pools = self.pools(settings, seed, purpose, episodes)
+        is_large = self.maze.walls.size > grid_lookup.MOST_CELLS
+        if recording or is_large or settings.state != "pose" or self._lacks:
+            return Kernels(self.reset, self.step, pools)
+        lookup = grid_lookup.Lookup(_moves(self.maze, self.rewards), pools.bands)
+        return Kernels(grid_lookup.reset, grid_lookup.step, lookup)
+
     @cached_property
-    def model(self) -> transitions.Model:
+    def _lacks(self) -> list[str]:
+        """What it would need, for its state alone to settle the chances of what comes next."""
         needs = {
             'task="goal" and state="pose"': self.settings.state == "pose",
             'pose="true"': self.pose == "true",
             "no new_cell reward": self.rewards.new_cell == 0,
             "no sensor or turn function of your own": not self.hooks,
         }
-        if unmet := [need for need, met in needs.items() if not met]:
+        return [need for need, met in needs.items() if not met]
+
+    @cached_property
+    def model(self) -> transitions.Model:
+        if unmet := self._lacks:
             raise InputError(
                 f"P needs a world with {unmet[0]}. In this one, the state alone does not settle "
                 "the chances of what comes next."

@@ -48,6 +48,7 @@ class GridSim(Sim):
         self.col = 0
         self.heading = 0
         self.counts_cells = False  # it costs a tenth of a training's time
+        self.pose = 0  # see grid_lookup.py
         self.entered = bytearray(CELLS)
 
 

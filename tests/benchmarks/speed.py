@@ -170,13 +170,14 @@ def scaling():
         return took, peak
 
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "file")
 
         def by_map(n):
+            path = Path(folder, "table.json")
             world = GridWorld(Maze.room(0, round(7 * n**0.5), 7 * n))
             return lambda _: (train(world).save(path), evaluate(QTable.load(path), world))
 
         def by_log(n):
+            path = Path(folder, "log.csv")
             pico.Log(pico.Log.load(MASTER.parents[2] / "tests/samples/log_v1.csv") * 30 * n).save(
                 path
             )
