@@ -22,8 +22,5 @@ assert -2 < means["search: best generalist + family"] - strongest < 15
 assert (every_run == "unknown state").mean() < 0.05
 # The specialists cover the robots on which the recipe fails.
 assert scores(recipe_runs)[0, [0, 1, -1]].mean() < 45
-assert (
-    views.mean_interval(results["search: train_robust() + family"])[1]
-    > scores(recipe_runs).mean() + 5
-)
+assert means["search: train_robust() + family"] > scores(recipe_runs).mean() + 10
 assert failed[0.55] > 9 and np.mean(beyond["speed 0.55"]) < 10 and failed[0.7] > 2

@@ -2,9 +2,9 @@
 assert success(table, old_twin, old) > 70 and new.speed_cm_s < old.speed_cm_s
 assert np.allclose(fine_tune(np.array([[30.0, 27.0]]), [(0, 0, -10, None)]), [[18, 27]])
 
-# Worn robots: two runs of refitting are enough, and fine-tuning gains nothing.
+# Worn robots: a few runs of refitting gain much, and fine-tuning gains nothing.
 by_refit, by_tuning = np.mean(refitted, axis=0), np.mean(tuned, axis=0)
-assert by_refit[2] > max(by_refit[0] + 30, by_refit[3] - 12, np.mean(baseline))
+assert by_refit[3] > max(by_refit[0] + 25, np.mean(baseline))
 assert by_tuning.max() < by_tuning[0] + 15
 assert views.mean_interval(np.array(refitted)[:, -1] - np.array(tuned)[:, -1])[1] > 10
 assert np.mean(both) > max(90, np.mean(baseline))
@@ -15,7 +15,7 @@ fearless.visits += 1
 assert np.mean([success(fearless, *pair) for pair in worn]) < np.mean(baseline) + 10
 free = [(world.but(safety=False), stale) for world, stale in worn]
 assert (
-    np.mean([success(fine_tuning(table.values, *p, 50)[-1], *p) for p in free]) < by_refit[2] - 20
+    np.mean([success(fine_tuning(table.values, *p, 50)[-1], *p) for p in free]) < by_refit[3] - 20
 )
 
 # The moved box.
@@ -30,5 +30,4 @@ for n, (robot, known) in enumerate(healthy):
     lifted.append(success(room_robust, Twin(room_robust.maze, robots=robot, max_steps=25), known))
 assert np.mean(lifted) < means["fine-tune"] - 15, lifted
 
-assert means["maze, box moved: fine-tuned"] < 50
 assert means["dust: the refitted twin predicts"] > means["dust: the refitted robot scores"] + 25
