@@ -20,6 +20,8 @@ from brain.controller import (  # noqa: E402
 )
 from brain.state import table_row  # noqa: E402
 
+_has_run = False
+
 
 class CutShort(Exception):
     """A trial ended early. Its argument says why."""
@@ -61,17 +63,23 @@ def _estimates(controller: Controller) -> str:
 
 def run(report: bool = False) -> str:
     """Drive at once, and return how the run ended. Raises `store.Refused` rather than start."""
-    if not _wired_table()["drives"]:
+    global _has_run
+    table = _wired_table()
+    if not table["drives"]:
         raise store.Refused("this table plays a game, and does not drive. Push a driving table.")
     # Code that can move a wheel is imported only now that its hashes have been checked. Compiling
-    # it takes much of the heap, so the table is read again afterwards.
+    # it takes much of the heap, so the first run reads the table again afterwards. A later one
+    # keeps it, since a used heap may have no gap for a long line.
+    if not _has_run:
+        table.clear()
     gc.collect()
     from brain.choosing import greedy
     from brain.control_loop import act, begin
     from hardware import Board
     from logbook import Logbook
 
-    table = store.read_settings()
+    _has_run = True
+    table = table or store.read_settings()
     controller, log = _controller(table), Logbook(report)
     gc.collect()
     table["entries"] = store.Entries()
