@@ -10,6 +10,8 @@ import math
 import numpy as np
 
 from course_lib.engine.rng import Rng, below, reseed, within
+from course_lib.physics.furniture import Furniture, shift_furniture
+from course_lib.robot.day import Day
 from course_lib.robot.geometry import CELLS, Geometry
 from course_lib.robot.parameters import Event, Robot
 from firmware.brain.body import Body
@@ -46,7 +48,9 @@ class SimulatedBody(Body):
     def __init__(self) -> None:
         self.robot = Robot()
         self.event = Event()
+        self.day = Day()
         self.geometry = Geometry()
+        self.furniture = Furniture()
         self.bridges = Bridges()
         self.rng = Rng()
         self.walls = bytearray(CELLS)
@@ -62,6 +66,7 @@ class SimulatedBody(Body):
         self.y = 0.0
         self.angle = 0.0
         self.rate = 0.0  # radians a second
+        self.caster = 0.0  # radians to the left of trailing straight behind
         self.crashed = False
         self.reached = False
         self.cells = 0
@@ -128,6 +133,15 @@ def obstacle_cm(body: SimulatedBody, kind: int) -> float:
     return width_of(kind, body.geometry.cell_cm, body.geometry.box_cm, body.geometry.post_cm)
 
 
+def obstacle_at(body: SimulatedBody, row: int, col: int) -> tuple[float, float]:
+    """The middle of what stands in this cell."""
+    cell, cell_cm, furniture = row * body.cols + col, body.geometry.cell_cm, body.furniture
+    return (
+        (col + 0.5) * cell_cm + float(furniture.east_cm[cell]),
+        (row + 0.5) * cell_cm + float(furniture.south_cm[cell]),
+    )
+
+
 def distance_to(body: SimulatedBody, x: float, y: float) -> float:
     """From the robot's outline to a point."""
     robot, dx, dy = body.robot, x - body.x, y - body.y
@@ -141,10 +155,17 @@ def distance_to(body: SimulatedBody, x: float, y: float) -> float:
 
 def put_down(body: SimulatedBody, x: float, y: float, angle: float) -> None:
     """Stand the robot near this pose, as well as a hand can."""
-    robot = body.robot
-    body.x = x + within(body.rng, robot.placed_cm)
-    body.y = y + within(body.rng, robot.placed_cm)
-    body.angle = angle + math.radians(within(body.rng, robot.placed_deg))
+    robot, day = body.robot, body.day
+    # A day reaches a robot only through flaws that it has, so `Robot()` stays flawless.
+    by_hand = 1.0 if robot.placed_cm > 0 else 0.0
+    placed_cm = max(robot.placed_cm, by_hand * day.placed_cm)
+    placed_deg = max(robot.placed_deg, by_hand * day.placed_deg)
+    body.x = x + within(body.rng, placed_cm)
+    body.y = y + within(body.rng, placed_cm)
+    body.angle = angle + math.radians(within(body.rng, placed_deg))
+    body.caster = within(body.rng, math.pi) if robot.swivel_mn_m * robot.trail_cm > 0 else 0.0
+    moved_cm = by_hand * day.furniture_cm
+    shift_furniture(body.furniture, body.walls, body.rows, body.cols, body.rng.state, moved_cm)
     body.t_ms = body.driven_ms = body.echo_cm = body.rate = body.gyro_ms = 0.0
     body.ping_gap_ms, body.gyro_bias = robot.ping_gap_ms, robot.gyro_bias
     reseed(body.gyro_rng, body.rng.state, 1)
@@ -182,13 +203,27 @@ def charge(body: SimulatedBody) -> float:
     """The battery's voltage right now, as a share of a full one's."""
     robot = body.robot
     sag = max(0.0, 1 - robot.sag_per_min * body.driven_ms * (1 / 60_000))
-    return robot.battery * (1 + robot.battery_drift) * sag
+    today = body.day.battery if robot.sag_per_min > 0 else 1.0  # an ideal one never runs down
+    return robot.battery * (1 + robot.battery_drift) * today * sag
+
+
+def drag(body: SimulatedBody) -> float:
+    """What the floor and the day multiply the robot's running friction by."""
+    return body.robot.drag * body.day.friction * (body.event.drag if happened(body) else 1.0)
+
+
+def pace(body: SimulatedBody, side: int) -> float:
+    """What an event has left of a wheel's speed. Side 0 is the left."""
+    event = body.event
+    held = event.right_held if side else event.left_held
+    return event.speed * (1 - held) if happened(body) else 1.0
 
 
 def speed_share(body: SimulatedBody) -> float:
     """Its cruising speed right now, as a share of that when it was calibrated."""
     lost = body.robot.friction / CALIBRATION_DUTY
-    share = (charge(body) - lost) / max(body.robot.battery - lost, 0.01)
+    then = max(body.robot.battery - lost * body.robot.drag, 0.01)
+    share = (charge(body) - lost * drag(body)) / then
     return share * body.event.speed if happened(body) else share
 
 

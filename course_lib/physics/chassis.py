@@ -8,9 +8,11 @@ from course_lib.engine.rng import normal
 from course_lib.physics.arena import (
     SimulatedBody,
     charge,
+    drag,
     enter_cell,
     happened,
     hit_by_ball,
+    pace,
     record,
     sin_cos,
 )
@@ -22,6 +24,8 @@ from course_lib.robot.parameters import Robot
 TICK_MS = 20.0
 QUEUE = 16
 STRAIGHT_SLIP = 0.15  # on a straight, this share of the floor's error falls between the wheels
+
+CASTER_KICK = 2 / 90 / 0.4  # heading for each radian that a caster swings, and each mN m in it
 
 
 class Chassis(SimulatedBody):
@@ -109,17 +113,34 @@ def _decay(robot: Robot, dt_ms: float) -> float:
     return math.exp(-dt_ms / robot.lag_ms) if robot.lag_ms > 0 else 0.0
 
 
+def _swing_caster(body: Chassis, ahead_cm: float, turn: float) -> float:
+    """It swings to trail behind its pivot. Returns how far that turns a robot that drives on."""
+    robot = body.robot
+    aside_cm = -turn * robot.caster_cm
+    rolled_cm = math.hypot(ahead_cm, aside_cm)
+    if rolled_cm == 0:
+        return 0.0
+    askew = (math.atan2(aside_cm, ahead_cm) - body.caster + math.pi) % (2 * math.pi) - math.pi
+    swing = askew - 2 * math.atan(math.tan(askew / 2) * math.exp(-rolled_cm / robot.trail_cm))
+    body.caster += swing
+    return CASTER_KICK * robot.swivel_mn_m * swing * (ahead_cm / rolled_cm) ** 2
+
+
 def _move(body: Chassis, dt_ms: float) -> None:
     robot, dt_s = body.robot, dt_ms * 0.001
     decay = body.tick_decay if dt_ms == TICK_MS else _decay(robot, dt_ms)
-    top = robot.top_speed_cm_s * body.event.speed if happened(body) else robot.top_speed_cm_s
+    left_top = robot.top_speed_cm_s * pace(body, 0) * (1 + max(-robot.mismatch, 0.0))
+    right_top = robot.top_speed_cm_s * pace(body, 1) * (1 + max(robot.mismatch, 0.0))
     volts = charge(body)
-    left = roll_wheel(body.left, robot, top * (1 + max(-robot.mismatch, 0.0)), volts, dt_s, decay)
-    right = roll_wheel(body.right, robot, top * (1 + max(robot.mismatch, 0.0)), volts, dt_s, decay)
+    body.left.drag = body.right.drag = drag(body)
+    left = roll_wheel(body.left, robot, left_top, volts, dt_s, decay)
+    right = roll_wheel(body.right, robot, right_top, volts, dt_s, decay)
     body.left_disc.turned_cm += left
     body.right_disc.turned_cm += right
     left, right = left * body.left.grip, right * body.right.grip
     turn = (right - left) * body.turn_per_cm
+    if robot.swivel_mn_m * robot.trail_cm > 0:
+        turn += _swing_caster(body, (left + right) / 2, turn)
     chord = (left + right) / 2 * (1 - turn * turn * (1 / 24))
     sin, cos = sin_cos(turn / 2)
     _turn(body, sin, cos)

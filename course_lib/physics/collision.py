@@ -4,7 +4,14 @@ from __future__ import annotations
 
 import math
 
-from course_lib.physics.arena import SimulatedBody, distance_to, front_cm, obstacle_cm, room_cm
+from course_lib.physics.arena import (
+    SimulatedBody,
+    distance_to,
+    front_cm,
+    obstacle_at,
+    obstacle_cm,
+    room_cm,
+)
 from course_lib.robot.parameters import Robot
 from firmware.brain.controller import POST
 
@@ -56,6 +63,7 @@ def gap_cm(body: SimulatedBody) -> float:
     gap, cell_cm, reach = _to_walls(body), body.geometry.cell_cm, reach_cm(body.robot)
     if not gap > 0:
         return -1.0
+    reach += body.day.furniture_cm
     span = 1 + int(reach / cell_cm + 0.5)  # cells each way, beyond which nothing is within reach
     gap = min(gap, (span - 0.5) * cell_cm - reach)
     row_after, col_after = int(body.y / cell_cm + 0.5), int(body.x / cell_cm + 0.5)
@@ -63,7 +71,7 @@ def gap_cm(body: SimulatedBody) -> float:
         for col in range(max(col_after - span, 0), min(col_after + span, body.cols)):
             kind = body.walls[row * body.cols + col]
             if kind:
-                x, y = (col + 0.5) * cell_cm, (row + 0.5) * cell_cm
+                x, y = obstacle_at(body, row, col)
                 half = obstacle_cm(body, kind) / 2
                 apart = (
                     distance_to(body, x, y) - half if kind == POST else _to_square(body, x, y, half)

@@ -20,6 +20,7 @@ class Wheel:
         self.duty = 0.0
         self.closed = 1.0
         self.share = 1.0  # of the robot's friction
+        self.drag = 1.0  # what the floor and the day multiply that by, while it rolls
         self.speed = 0.0
         self.slack = 0.0
         self.grip = 1.0
@@ -39,7 +40,7 @@ def _brushed(
     wheel: Wheel, robot: Robot, top_speed: float, volts: float, dt_s: float, decay: float
 ) -> float:
     """The equation's exact solution. Friction changes sign at a stop, so a step ends there."""
-    drive, friction = wheel.duty * volts, robot.friction * wheel.share
+    drive, friction = wheel.duty * volts, robot.friction * wheel.share * wheel.drag
     closed = max(wheel.closed, 1e-3)
     lag_s, turned = max(robot.lag_ms * 0.001, 1e-6) / closed, 0.0
     for part in range(2):
@@ -61,7 +62,9 @@ def roll_wheel(
     wheel: Wheel, robot: Robot, top_speed: float, volts: float, dt_s: float, decay: float
 ) -> float:
     """Advance one wheel and return how far its rim has turned. `decay` is exp(-dt / lag)."""
-    if robot.friction > 0:
+    if top_speed == 0:  # it is held
+        wheel.speed = turned = 0.0
+    elif robot.friction > 0:
         turned = _brushed(wheel, robot, top_speed, volts, dt_s, decay)
     else:
         turned = _ideal(wheel, robot, top_speed * volts, dt_s, decay)

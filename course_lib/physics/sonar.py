@@ -9,6 +9,7 @@ from course_lib.physics.arena import (
     SimulatedBody,
     ball_position,
     happened,
+    obstacle_at,
     obstacle_cm,
     room_cm,
     sin_cos,
@@ -32,42 +33,62 @@ def _to_post(body: SimulatedBody, x: float, y: float, dx: float, dy: float) -> f
     return math.inf
 
 
+def _to_obstacle(
+    body: SimulatedBody, row: int, col: int, x: float, y: float, dx: float, dy: float
+) -> tuple[float, int]:
+    """(distance, kind of surface) along one ray, to what stands in this cell."""
+    kind = body.walls[row * body.cols + col]
+    east, south = obstacle_at(body, row, col)
+    if kind == POST:
+        cm = _to_post(body, east - x, south - y, dx, dy)
+        return cm if cm < POST_HEARD_CM else math.inf, ROUND
+    half, per_x, per_y = obstacle_cm(body, kind) / 2, _per(dx), _per(dy)
+    to_x, half_x = (east - x) * per_x, half * abs(per_x)
+    to_y, half_y = (south - y) * per_y, half * abs(per_y)
+    enter = max(to_x - half_x, to_y - half_y, 0.0)
+    surface = FACES_X if to_x - half_x > to_y - half_y else FACES_Y
+    hits = enter <= min(to_x + half_x, to_y + half_y)
+    return enter if hits else math.inf, MUFFLED if kind == SOFT else surface
+
+
+def _per(step: float) -> float:
+    return 1 / step if step != 0 else 1e12
+
+
 def _first_surface(
     body: SimulatedBody, x: float, y: float, dx: float, dy: float
 ) -> tuple[float, int]:
-    """(distance, kind of surface) along one ray."""
+    """(distance, kind of surface) along one ray.
+
+    Furniture can reach into the next cell, so the ray walks from one corner of four cells to the
+    next, and tries all four.
+    """
     if body.rows == 0:
         return ((body.wall_x_cm - x) / dx, FACES_X) if dx > 0 else (math.inf, MUFFLED)
-    cell_cm = body.geometry.cell_cm
-    per_x = 1 / dx if dx != 0 else 1e12
-    per_y = 1 / dy if dy != 0 else 1e12
+    cell_cm, per_x, per_y = body.geometry.cell_cm, _per(dx), _per(dy)
     east, south = int(per_x > 0), int(per_y > 0)
-    col = min(max(int(x / cell_cm), 0), body.cols - 1)
-    row = min(max(int(y / cell_cm), 0), body.rows - 1)
+    east_cm, south_cm = room_cm(body)
+    wall_x, wall_y = (east * east_cm - x) * per_x, (south * south_cm - y) * per_y
+    nearest, surface = max(min(wall_x, wall_y), 0.0), FACES_X if wall_x < wall_y else FACES_Y
+    col, row = int(x / cell_cm + 0.5), int(y / cell_cm + 0.5)
+    rows, cols = (row - 1, row + 1), (col - 1, col + 1)  # the cells that are not yet tried
     while True:
-        leave_x = ((col + east) * cell_cm - x) * per_x
-        leave_y = ((row + south) * cell_cm - y) * per_y
-        kind = body.walls[row * body.cols + col]
-        if kind == POST:
-            cm = _to_post(body, (col + 0.5) * cell_cm - x, (row + 0.5) * cell_cm - y, dx, dy)
-            if cm < POST_HEARD_CM:
-                return cm, ROUND
-        elif kind:
-            margin_cm = (cell_cm - obstacle_cm(body, kind)) / 2
-            enter_x = leave_x - (cell_cm - margin_cm) * abs(per_x)
-            enter_y = leave_y - (cell_cm - margin_cm) * abs(per_y)
-            out = min(leave_x - margin_cm * abs(per_x), leave_y - margin_cm * abs(per_y))
-            if max(enter_x, enter_y, 0.0) <= out:
-                surface = FACES_X if enter_x > enter_y else FACES_Y
-                return max(enter_x, enter_y, 0.0), MUFFLED if kind == SOFT else surface
+        for r in range(max(rows[0], 0), min(rows[1], body.rows)):
+            for c in range(max(cols[0], 0), min(cols[1], body.cols)):
+                if body.walls[r * body.cols + c]:
+                    cm, kind = _to_obstacle(body, r, c, x, y, dx, dy)
+                    if cm < nearest:
+                        nearest, surface = cm, kind
+        leave_x = ((col + east - 0.5) * cell_cm - x) * per_x
+        leave_y = ((row + south - 0.5) * cell_cm - y) * per_y
+        if not min(leave_x, leave_y) < nearest:
+            return nearest, surface
         if leave_x < leave_y:
             col += 2 * east - 1
+            rows, cols = (row - 1, row + 1), (col - 1 + east, col + east)
         else:
             row += 2 * south - 1
-        if not (0 <= col < body.cols and 0 <= row < body.rows):
-            east_cm, south_cm = room_cm(body)
-            wall_x, wall_y = (east * east_cm - x) * per_x, (south * south_cm - y) * per_y
-            return max(min(wall_x, wall_y), 0.0), FACES_X if wall_x < wall_y else FACES_Y
+            rows, cols = (row - 1 + south, row + south), (col - 1, col + 1)
 
 
 def _ranges(body: SimulatedBody) -> tuple[float, float]:

@@ -62,9 +62,9 @@ def score(table: QTable | Policy, twin: Twin, episodes: int = 20, seed: int = 0)
                 event = description.events[index % len(description.events)]
                 fitted = calibrations[index % len(calibrations)]
                 file = table_file(table, code, Configuration(kit, True, True, fitted))
-                maze = description.map_of(seed, index)
+                maze, day = description.map_of(seed, index), description.day_of(seed, index)
                 setting = scene(
-                    robots[index], event, maze, twin.task, seed, index, description.simulator
+                    robots[index], event, maze, twin.task, seed, index, description.simulator, day
                 )
                 place = script(on_board.tell_rig, "place", json.dumps(setting))
                 steps += [Put(TABLE, file), Exec(place + one_run)]

@@ -11,6 +11,7 @@ from course_lib.calibration.simulated_person import on_calibration_day
 from course_lib.engine.rng import TESTING, stream
 from course_lib.learning.environments import is_stock
 from course_lib.refusals import InputError
+from course_lib.robot.day import Day
 from course_lib.robot.kit import BURGERBOT, Kit
 from course_lib.robot.parameters import Event, Robot
 from course_lib.worlds.maze import Maze
@@ -27,6 +28,7 @@ def scene(
     seed: int,
     episode: int,
     simulator: str = "twin",
+    day: Day | None = None,
 ) -> dict[str, Any]:
     """What the rig needs to set up the same episode as `evaluate`. No maze is an open floor."""
     arena: dict[str, Any] = {"rows": 0, "cols": 0, "goal_cell": -1, "walls": "", "wall_cm": 0}
@@ -37,6 +39,7 @@ def scene(
         arena["walls"] = "".join(map(str, maze.walls.ravel()))
         arena["geometry"] = vars(maze.geometry)
     body = {"robot": list(vars(robot).values()), "event": list(vars(event).values())}
+    body["day"] = list(vars(day or Day()).values())
     return (
         arena | body | {"seed": stream(seed, TESTING), "episode": episode, "simulator": simulator}
     )
@@ -64,12 +67,12 @@ class Simulation:
     def next_run(self, maze: Maze, task: str, kit: Kit) -> tuple[dict[str, Any], Maze, Event]:
         """The twin's own map wins, if it was given one."""
         description = self.twin.description
-        if description.arguments["maze"] is not None:
+        if description.arguments["maze"] is not None or description.actual:
             maze = description.map_of(self.seed, self.runs)
         event = description.events[self.runs % len(description.events)]
+        robot, day = self.robot_of(kit), description.day_of(self.seed, self.runs)
+        setting = scene(robot, event, maze, task, self.seed, self.runs, description.simulator, day)
         self.runs += 1
-        robot = self.robot_of(kit)
-        setting = scene(robot, event, maze, task, self.seed, self.runs - 1, description.simulator)
         return setting, maze, event
 
     def next_trial(self, wall_cm: float, kit: Kit = BURGERBOT) -> dict[str, Any]:
@@ -94,5 +97,5 @@ def as_twin(twin: Any) -> Twin:
 
 
 def simulate(twin: Twin, seed: int = 0) -> None:
-    """Wire the virtual Pico to this twin's first robot. Every later run uses that one robot."""
+    """Wire the virtual Pico to this twin's first robot. Each later run is another day of its."""
     vars(current).update(vars(Simulation(as_twin(twin).but(), seed_of(seed))))

@@ -13,6 +13,7 @@ from course_lib.robot.parameters import Robot
 from firmware.brain.duty import TURN_DUTY
 
 FLOORS = {"carpet": 0.01, "laminate": 0.015, "tiles": 0.03}  # the twin's slip
+FLOOR_DRAG = {"carpet": 1.2, "laminate": 1.0, "tiles": 1.0}  # times the running friction
 FLOOR_FRICTION = {"carpet": 0.9, "laminate": 0.6, "tiles": 0.4}  # MuJoCo's
 
 
@@ -35,7 +36,7 @@ FLAWS = {
     "friction": Flaw(
         "actuation",
         "speed is not in proportion to duty",
-        {"friction": (0.09, 0.21), "friction_split": (-0.1, 0.1)},
+        {"friction": (0.09, 0.21), "friction_split": (-0.1, 0.1), "drag": (0, 0)},
     ),
     "backlash": Flaw("actuation", "slack in the gears on reversing", {"backlash_cm": (0.1, 0.1)}),
     "battery": Flaw(
@@ -62,7 +63,7 @@ FLAWS = {
         {"delay_ms": (5, 5), "reading_ms": (20, 20), "ping_gap_ms": (60, 60)},
     ),
 }
-# These matter only with a gyro, or only in MuJoCo. They switch and scale like the others.
+# These matter only on some kits, or only in MuJoCo. They switch and scale alike.
 MORE_FLAWS = {
     "gyro": Flaw(
         "perceptual",
@@ -74,6 +75,7 @@ MORE_FLAWS = {
             "gyro_gain": (0.98, 1.02),
         },
     ),
+    "caster": Flaw("physical", "a caster swings round after a turn", {"swivel_mn_m": (0.4, 0.4)}),
     "mass": Flaw(
         "physical",
         "it is light or heavy, and off balance",
@@ -93,7 +95,7 @@ def every_flaw() -> dict[str, Flaw]:
     return FLAWS | MORE_FLAWS
 
 
-def _uniforms(seed: int, field: str, robots: range) -> np.ndarray:
+def uniforms(seed: int, field: str, robots: range) -> np.ndarray:
     """A stream for each field, so no flaw disturbs another, nor one robot's draw the next."""
     bits = np.random.PCG64([seed, zlib.crc32(field.encode())])
     bits.advance(robots.start)
@@ -106,13 +108,16 @@ def draw_robots(
     """Reference robots as records. A flaw's distance from flawless is multiplied by its scale."""
     columns = dict(vars(flawless or Robot()))
     by_floor = {"slip": FLOORS[floor], "floor_friction": FLOOR_FRICTION[floor]}
+    by_floor["drag"] = FLOOR_DRAG[floor]
     for flaw, about in every_flaw().items():
         for name, (low, high) in about.ranges.items():
             drawn_with = "dead_zone" if name == "friction" else name  # it is 0.6 of that
-            share = _uniforms(seed, drawn_with, robots) if high > low else 0.0
+            share = uniforms(seed, drawn_with, robots) if high > low else 0.0
             value: Any = by_floor.get(name) or low + share * (high - low)
             if name == "mismatch":
-                value = value * np.where(_uniforms(seed, "stronger_side", robots) < 0.5, -1, 1)
+                value = value * np.where(uniforms(seed, "stronger_side", robots) < 0.5, -1, 1)
+            if name == "mass_kg":  # the range is for a kit of the usual mass
+                value = value * (columns[name] / Robot.mass_kg)
             scaled = columns[name] + scales.get(flaw, 0.0) * (value - columns[name])
             columns[name] = np.clip(scaled, *Robot.__dataclass_fields__[name].metadata["limits"])
     # However far the flaws are scaled, a wheel must start at the duty of a turn.

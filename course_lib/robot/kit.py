@@ -21,7 +21,7 @@ from course_lib.robot.wiring import PRESETS, Wiring, with_pins
 if TYPE_CHECKING:
     from course_lib.worlds.maze import Maze
 
-NAME, FORMAT = "sim2real kit", 1
+NAME, FORMAT = "sim2real kit", 2
 ROOM_TO_TURN_CM = 7.0  # on each side; what the BurgerBot has in the classic maze
 READY: dict[str, dict[str, Any]] = {
     "burgerbot": {},
@@ -30,6 +30,8 @@ READY: dict[str, dict[str, Any]] = {
     "xrp": {"length_cm": 19, "width_cm": 19, "nose_cm": 12, "track_cm": 15.5}
     | {"top_speed_cm_s": 28, "wheel_cm": 6, "encoder_counts": 292.5, "board": "xrp"},
 }
+CASTERS = ("skids", "ball", "swivel")
+SWIVEL = {"trail_cm": 1.2, "mass_kg": 0.44}  # as on the common 2WD chassis
 RECTANGLE = ("length_cm", "width_cm", "nose_cm")
 MEASURED = {
     **dict.fromkeys(("diameter_cm", "length_cm", "width_cm"), (4, 60)),
@@ -49,7 +51,8 @@ class Kit:
     The body is round (`diameter_cm`) or rectangular (`length_cm` and `width_cm`, wheels included).
     `nose_cm` and `sonar_ahead_cm` are measured forward from the axle; left out, the axle is in the
     middle and the sonar is at the front. `encoder_counts` is the edges on one pin in a turn of the
-    wheel. `board`, `pins`, `gyro` and `encoders` are as in `pico.push`.
+    wheel. `board`, `pins`, `gyro` and `encoders` are as in `pico.push`. `caster` is "skids", "ball"
+    or "swivel"; left out, a round body has skids, the XRP a ball and any other body a swivel.
     """
 
     diameter_cm: float | None = None
@@ -65,6 +68,7 @@ class Kit:
     gyro: str | bool | None = None
     encoders: str | bool | None = None
     encoder_counts: float | None = None
+    caster: str | None = None
 
     def __post_init__(self) -> None:
         fields = vars(self)
@@ -76,7 +80,13 @@ class Kit:
         # As they will be after saving, and safe from later edits to the caller's dict.
         fields["pins"] = json.loads(json.dumps(dict(self.pins))) if self.pins else None
         fields.update({name: fields[name] and wiring[name] for name in ("gyro", "encoders")})
+        given = self._usual_caster if self.caster is None else self.caster
+        fields["caster"] = one_of("caster", given, CASTERS)
         self._check_body()
+
+    @property
+    def _usual_caster(self) -> str:
+        return "ball" if self.board == "xrp" else "swivel" if self.length_cm else "skids"
 
     def _check_body(self) -> None:
         sides = [cm for cm in (self.length_cm, self.width_cm) if cm]
@@ -112,7 +122,10 @@ class Kit:
     def arguments(self) -> dict[str, Any]:
         """Those that are not as on `Kit()`."""
         found = ((field, getattr(self, field.name)) for field in dataclasses.fields(self))
-        return {field.name: value for field, value in found if value != field.default}
+        unusual = {field.name: value for field, value in found if value != field.default}
+        if self.caster == self._usual_caster == "skids":
+            del unusual["caster"]
+        return unusual
 
     def save(self, path: files.PathLike) -> None:
         fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
@@ -154,6 +167,9 @@ class Kit:
         names = ("diameter_cm", "length_cm", "width_cm", "nose_cm", "track_cm", "top_speed_cm_s")
         fields = {name: getattr(self, name) for name in (*names, "wheel_cm")}
         fields["overhang_cm"] = self.front_cm - self.sonar_cm
+        if self.caster != "skids":
+            back_cm = self.length_cm - self.front_cm if self.length_cm else self.front_cm
+            fields |= {"caster_cm": 0.76 * back_cm, **(SWIVEL if self.caster == "swivel" else {})}
         return {name: cm for name, cm in fields.items() if cm and cm != getattr(Robot, name)}
 
     def robot_from(self, values: Iterable[float]) -> Robot:

@@ -16,7 +16,10 @@ class _FromKit(float):
 
 @dataclass(frozen=True)
 class Robot(Checked):
-    """The hidden truth about one simulated robot. `Robot()` is flawless."""
+    """The hidden truth about one simulated robot. `Robot()` is flawless.
+
+    docs/twin.md explains each field.
+    """
 
     diameter_cm: float = limited(_FromKit(11.0), 4, 60)
     track_cm: float = limited(_FromKit(10.0), 3, 50)
@@ -25,8 +28,8 @@ class Robot(Checked):
     dead_zone: float = limited(0.0, 0, 0.49)
     backlash_cm: float = limited(0.0, 0, 5)
     quarter_turn_deg: float = limited(90.0, 20, 180)
-    battery: float = limited(1.0, 0.1, 2)  # speed factor when it was calibrated
-    battery_drift: float = limited(0.0, -0.9, 1)  # how far that is off on the day
+    battery: float = limited(1.0, 0.1, 2)  # its voltage when it was calibrated
+    battery_drift: float = limited(0.0, -0.9, 1)  # a change since, besides the day's
     sag_per_min: float = limited(0.0, 0, 1)
     slip: float = limited(0.0, 0, 0.5)
     placed_cm: float = limited(0.0, 0, 6)
@@ -53,7 +56,7 @@ class Robot(Checked):
     gyro_sd: float = limited(0.05, 0.05, 5)  # with none, it would look frozen
     gyro_gain: float = limited(1.0, 0.5, 1.5)
     # Only MuJoCo has these eight.
-    mass_kg: float = limited(0.3, 0.05, 3)
+    mass_kg: float = limited(_FromKit(0.3), 0.05, 3)
     mass_ahead_cm: float = limited(0.0, -3, 3)
     mass_left_cm: float = limited(0.0, -3, 3)
     floor_friction: float = limited(1.2, 0.05, 2)
@@ -67,6 +70,10 @@ class Robot(Checked):
     nose_cm: float = limited(_FromKit(0.0), 0, 60)  # from the axle; 0 is half of the length
     overhang_cm: float = limited(_FromKit(0.0), 0, 60)  # from the sonar to the front
     wheel_cm: float = limited(_FromKit(4.7), 2, 15)
+    drag: float = limited(1.0, 0, 5)  # the floor multiplies `friction` by this
+    caster_cm: float = limited(_FromKit(0.0), 0, 60)  # behind the axle; 0 is a skid at each end
+    trail_cm: float = limited(_FromKit(0.0), 0, 5)  # of a caster that swivels; 0 is a ball
+    swivel_mn_m: float = limited(0.0, 0, 10)  # friction in that swivel
 
     def __post_init__(self) -> None:
         left_open = {name: v for name, v in vars(self).items() if type(v) is _FromKit}
@@ -93,3 +100,6 @@ class Event(Checked):
     ball_y_cm: float = limited(0.0, -1e4, 1e4)
     ball_vx_cm_s: float = limited(0.0, -500, 500)
     ball_vy_cm_s: float = limited(0.0, -500, 500)
+    drag: float = limited(1.0, 0, 5)  # a rug: times the running friction
+    left_held: float = limited(0.0, 0, 1)  # the share of its speed that the wheel loses
+    right_held: float = limited(0.0, 0, 1)

@@ -1,4 +1,4 @@
-"""The robot on MuJoCo: mass, inertia, tyres, skids and brushed motors. SI units inside.
+"""The robot on MuJoCo: mass, inertia, tyres, skids, a caster and brushed motors. SI units inside.
 
 MuJoCo's y runs north, and the arena's runs south.
 """
@@ -13,7 +13,7 @@ import numpy as np
 
 from course_lib.engine.rng import uniform
 from course_lib.physics import arena, sensors, sonar
-from course_lib.physics.arena import obstacle_cm
+from course_lib.physics.arena import obstacle_at, obstacle_cm
 from course_lib.robot.motor_drivers import DRIVERS
 from firmware.brain.controller import POST
 
@@ -22,6 +22,10 @@ CHECK_MS = 20.0  # between looks at contacts, stiction and the battery
 STALL_N = 2.5  # one wheel's push, stalled at full duty
 USUAL_KG = 0.3
 SKID_M, SKID_GAP_M = 0.005, 0.0003  # one skid or the other is just clear of the floor
+NOSE_GAP_M = 0.005  # under the front of a robot that rests on a caster
+CASTER_LOAD = 0.3  # its share of the weight
+CASTER_WHEEL_M, CASTER_KG = 0.0125, 0.01  # its radius, and the mass of wheel and fork alike
+BALL_DRAG = 0.25  # as a share of a skid's
 PATCH_CM = 10.0
 YAW = 5  # among the speeds of a free joint
 NO_MUJOCO = "MujocoTwin needs MuJoCo, which does not load here. `sim2real doctor` says why"
@@ -40,22 +44,29 @@ MODEL = """
       <freejoint/>
       <inertial pos="{ahead} {left} 0.005" mass="{mass}" diaginertia="{inertia}"/>
       <geom name="shell" {shell} contype="1" friction="0.3"/>
-      <geom name="front" size="{skid}" pos="{front} 0 {skid_z}"/>
-      <geom name="back" size="{skid}" pos="-{back} 0 {skid_z}"/>
+      <geom name="front" size="{skid}" pos="{front} 0 {front_z}"/>
       {wheels}
+      {back}
     </body>
     {walls}
   </worldbody>
   <contact>
     <pair geom1="floor" geom2="left"/>
     <pair geom1="floor" geom2="right"/>
-    <pair geom1="floor" geom2="front" {drag}/>
-    <pair geom1="floor" geom2="back" {drag}/>
+    <pair geom1="floor" geom2="front" {front_drag}/>
+    <pair geom1="floor" geom2="back" {back_drag}/>
   </contact>
 </mujoco>
 """
 WHEEL = """<body pos="0 {y} {z}"><joint axis="0 1 0"/>
   <geom name="{side}" size="{radius}" mass="0.005"/></body>"""
+SKID = '<geom name="back" size="{}" pos="-{} 0 {}"/>'
+# The swivel keeps MuJoCo's usual soft friction, so it creeps straight as a shaken bearing does.
+SWIVEL = """<body pos="-{behind} 0 {z}">
+  <joint axis="0 0 1" frictionloss="{friction}" solreffriction="0.02 1" solimpfriction="0.9 0.95"/>
+  <geom size="0.008" pos="0 0 0.01" mass="{kg}"/>
+  <body pos="-{trail} 0 0"><joint axis="0 1 0"/>
+    <geom name="back" size="{radius}" mass="{kg}"/></body></body>"""
 WALL = '<geom type="box" pos="{} {} 0" size="{} {} 0.2" conaffinity="1" friction="0.3"/>'
 POST_XML = '<geom type="cylinder" pos="{} {} 0" size="{} 0.2" conaffinity="1" friction="0.3"/>'
 
@@ -66,6 +77,10 @@ def load_mujoco() -> Any:
     except (ImportError, OSError) as error:
         raise ImportError(f"{NO_MUJOCO} ({error}).") from None
     return mujoco
+
+
+def _contact(friction: float) -> str:
+    return f'friction="{friction} {friction} 0 0 0"' if friction > 0 else 'condim="1"'
 
 
 class Command(NamedTuple):
@@ -86,14 +101,15 @@ class MujocoBody(arena.SimulatedBody):
         self._bridges: tuple[float, ...] = (0.0, 0.0, 1.0, 1.0)
 
     def _walls_xml(self) -> str:
-        cell, (x, y) = self.geometry.cell_cm / 100, (cm / 200 for cm in arena.room_cm(self))
+        x, y = (cm / 200 for cm in arena.room_cm(self))
         walls = [WALL.format(x + side * (x + 0.5), -y, 0.5, y + 1) for side in (-1, 1)]
         walls += [WALL.format(x, -y + side * (y + 0.5), x + 1, 0.5) for side in (-1, 1)]
         for at in range(self.rows * self.cols):
             if kind := self.walls[at]:
-                (row, col), half = divmod(at, self.cols), obstacle_cm(self, kind) / 200
+                east, south = obstacle_at(self, *divmod(at, self.cols))
+                half = obstacle_cm(self, kind) / 200
                 shape = POST_XML if kind == POST else WALL
-                walls.append(shape.format((col + 0.5) * cell, -(row + 0.5) * cell, half, half))
+                walls.append(shape.format(east / 100, -south / 100, half, half))
         return "".join(walls) if self.rows else ""
 
     def _shape(self) -> dict[str, Any]:
@@ -110,13 +126,38 @@ class MujocoBody(arena.SimulatedBody):
             )
             roll, pitch = kg * width**2 / 12, kg * length**2 / 12
             inertia = 1.2 * roll, 1.2 * pitch, roll + pitch
+        # The motors and battery sit near the axle, so the mass is only half as far off it.
+        ahead = -CASTER_LOAD * robot.caster_cm / 100 if robot.caster_cm else (front - back) / 4
         return {
             "shell": shell,
             "inertia": " ".join(map(str, inertia)),
             "front": 0.75 * front,
-            "back": 0.75 * back,
-            # The motors and battery sit near the axle, so the mass is only half as far off it.
-            "ahead": robot.mass_ahead_cm / 100 + (front - back) / 4,
+            "ahead": robot.mass_ahead_cm / 100 + ahead,
+            **self._supports(0.75 * back),
+        }
+
+    def _supports(self, back_m: float) -> dict[str, Any]:
+        """What the robot stands on besides its wheels: two skids, a ball or a swivelling wheel."""
+        robot, floor_z = self.robot, -self._wheel_m
+        behind, sliding = robot.caster_cm / 100, robot.skid_friction
+        back, back_friction = SKID.format(SKID_M, back_m, floor_z + SKID_M + SKID_GAP_M), sliding
+        if robot.caster_cm and robot.trail_cm:
+            back_friction = robot.floor_friction
+            back = SWIVEL.format(
+                behind=behind,
+                z=floor_z + CASTER_WHEEL_M,
+                friction=robot.swivel_mn_m / 1000,
+                trail=robot.trail_cm / 100,
+                radius=CASTER_WHEEL_M,
+                kg=CASTER_KG,
+            )
+        elif robot.caster_cm:
+            back, back_friction = SKID.format(SKID_M, behind, floor_z + SKID_M), BALL_DRAG * sliding
+        return {
+            "front_z": floor_z + SKID_M + (NOSE_GAP_M if robot.caster_cm else SKID_GAP_M),
+            "front_drag": _contact(sliding),
+            "back": back,
+            "back_drag": _contact(back_friction),
         }
 
     def _build(self) -> None:
@@ -131,15 +172,12 @@ class MujocoBody(arena.SimulatedBody):
                 ("right", -half_track, wheel_m * robot.wheel_ratio),
             )
         ]
-        drag = f'friction="{robot.skid_friction} {robot.skid_friction} 0 0 0"'
         xml = MODEL.format(
             step=STEP_MS / 1000,
             wheel=wheel_m,
             left=robot.mass_left_cm / 100,
             mass=robot.mass_kg - 0.01,
             skid=SKID_M,
-            skid_z=SKID_M + SKID_GAP_M - wheel_m,
-            drag=drag if robot.skid_friction > 0 else 'condim="1"',
             wheels="".join(wheels),
             walls=self._walls_xml(),
             **self._shape(),
@@ -151,7 +189,7 @@ class MujocoBody(arena.SimulatedBody):
         # The rotors' inertia is what gives a robot of the usual mass its `lag_ms`.
         self._free_m_s = robot.top_speed_cm_s / 100 / (1 - robot.friction)
         rotor_kg = robot.lag_ms / 1000 * STALL_N / self._free_m_s - USUAL_KG / 2
-        self.model.dof_armature[6:] = max(rotor_kg, 0.02) * wheel_m**2
+        self.model.dof_armature[6:8] = max(rotor_kg, 0.02) * wheel_m**2
         self._shell = self.model.geom("shell").id
         tyres = [self.model.geom(side).id for side in ("left", "right")]
         pairs = zip(self.model.pair_geom1.tolist(), self.model.pair_geom2.tolist(), strict=True)
@@ -163,11 +201,12 @@ class MujocoBody(arena.SimulatedBody):
         load_mujoco().mj_resetData(self.model, self.data)
         self.data.qpos[:2] = self.x / 100, -self.y / 100
         self.data.qpos[3:7] = math.cos(self.angle / 2), 0, 0, math.sin(self.angle / 2)
+        self.data.qpos[9:10] = self.caster
         self._waiting.clear()
         self._bridges, self._resting = (0.0, 0.0, 1.0, 1.0), False
         self._patches = np.random.default_rng(int(2**32 * uniform(self.rng))).uniform(-1, 1, 997)
         self._advance(100.0)  # it settles onto a skid
-        self.data.qpos[7:] = 0
+        self.data.qpos[7:9] = 0
         self._observe()
 
     def bridge(self, left: float, right: float, left_closed: float, right_closed: float) -> None:
@@ -185,10 +224,11 @@ class MujocoBody(arena.SimulatedBody):
         """torque = stall * (driven * battery - closed * speed / free speed) - friction"""
         robot, model, data = self.robot, self.model, self.data
         stall, volts = STALL_N * self._wheel_m, arena.charge(self)
-        pace = self.event.speed if arena.happened(self) else 1.0
-        spins, bridges = data.qvel[6:].tolist(), self._bridges
+        friction = robot.friction * arena.drag(self)
+        spins, bridges = data.qvel[6:8].tolist(), self._bridges
         motors, current = [], 0.0
         for wheel, side in enumerate((-1, 1)):
+            pace = max(arena.pace(self, wheel), 1e-4)
             free = self._free_m_s / self._wheel_m * pace * (1 + max(side * robot.mismatch, 0.0))
             driven, closed = bridges[wheel], bridges[wheel + 2] if robot.friction else 1.0
             current += max(driven * (driven * volts - closed * spins[wheel] / free), 0.0) / 2
@@ -200,7 +240,7 @@ class MujocoBody(arena.SimulatedBody):
             # MuJoCo's friction is soft and would let it creep, so stiction cancels the torque.
             data.qfrc_applied[6 + wheel] = 0.0 if held else stall * driven * volts
             model.dof_damping[6 + wheel] = stall * damping
-            model.dof_frictionloss[6 + wheel] = stall * robot.friction * share
+            model.dof_frictionloss[6 + wheel] = stall * friction * share
             across = side * robot.track_cm / 2
             x, y = self.x + across * math.sin(self.angle), self.y + across * math.cos(self.angle)
             patch = self._patches[int(x // PATCH_CM * 31 + y // PATCH_CM) % len(self._patches)]
@@ -215,11 +255,11 @@ class MujocoBody(arena.SimulatedBody):
         load_mujoco().mj_step(self.model, self.data, steps)
 
     def _observe(self) -> None:
-        x, y, _, w, i, j, k, left, right = self.data.qpos.tolist()
+        x, y, _, w, i, j, k, left, right = self.data.qpos[:9].tolist()
         yaw = math.atan2(2 * (w * k + i * j), 1 - 2 * (j * j + k * k))
         self.x, self.y = 100 * x, -100 * y
         self.angle += math.remainder(yaw - self.angle, math.tau)
-        speeds = self.data.qvel.tolist()
+        speeds = self.data.qvel[:8].tolist()
         self.rate = speeds[YAW]
         self.left_disc.turned_cm, self.right_disc.turned_cm = (
             100 * self._wheel_m * turned for turned in (left, right)

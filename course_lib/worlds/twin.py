@@ -20,6 +20,7 @@ from course_lib.robot.kit import Kit
 from course_lib.robot.parameters import Event, Robot
 from course_lib.worlds.description import MazeLike
 from course_lib.worlds.episode import Rewards
+from course_lib.worlds.maze import Maze
 from course_lib.worlds.twin_description import TwinDescription, measured
 from course_lib.worlds.world import World
 
@@ -34,11 +35,16 @@ class Twin(World):
     and `driver`, `decay`, `gyro` and `encoders` change parts of that. `oracle` tells the robot its
     true speed. Other keywords are `Settings`. `band(cm, near_cm, medium_cm)` and `smooth(readings)`
     plug in your own code.
+
+    Each episode is another ordinary `day`: the battery and the floor have changed a little since
+    the calibration, and the robot and the furniture stand a little off their marks. `day="same"`
+    is straight after calibrating. With `actual`, the robot believes `maze` and drives in that room.
     """
 
     description_class = TwinDescription
     description: TwinDescription
     floor: str
+    day: str
 
     def __init__(
         self,
@@ -50,6 +56,8 @@ class Twin(World):
         flaws: Iterable[str] | None = None,
         scale: float | Mapping[str, float] = 1.0,
         robots: Robot | Sequence[Robot] | None = None,
+        day: str = "ordinary",
+        actual: Maze | str | None = None,
         calibration: Calibration | Sequence[Calibration] | str | None = None,
         events: Event | Sequence[Event] | None = None,
         safety: bool = True,
@@ -67,6 +75,7 @@ class Twin(World):
     ) -> None:
         shared = {"maze": maze, "task": task, "rewards": rewards, "sensor_noise": sensor_noise}
         fleet = {"floor": floor, "flaws": flaws, "scale": scale, "robots": robots, "events": events}
+        fleet |= {"day": day, "actual": actual}
         control = {"calibration": calibration, "safety": safety, "oracle": oracle}
         build = {"kit": kit, "driver": driver, "decay": decay, "gyro": gyro, "encoders": encoders}
         functions = {"band": band, "smooth": smooth}

@@ -16,10 +16,11 @@ from course_lib.calibration.simulated_person import (
     calibrate_robots,
 )
 from course_lib.engine import Function, Kernel, from_columns, note_firmware_edits, pack
-from course_lib.engine.rng import stream
+from course_lib.engine.rng import TESTING, stream
 from course_lib.physics.arena import FRAME
 from course_lib.physics.chassis import Chassis
 from course_lib.refusals import InputError
+from course_lib.robot.day import DAYS, Day, ordinary_days
 from course_lib.robot.flaws import FLOORS, draw_robots, every_flaw
 from course_lib.robot.kit import BURGERBOT, Kit
 from course_lib.robot.motor_drivers import DECAYS, DRIVERS
@@ -28,7 +29,8 @@ from course_lib.robot.sensor_kinds import fitted
 from course_lib.robot.wiring import slow_decay_note
 from course_lib.worlds import twin_episode
 from course_lib.worlds.description import POOL, Description, Hooks
-from course_lib.worlds.settings import Settings
+from course_lib.worlds.maze import Maze
+from course_lib.worlds.settings import Settings, controller_data
 from course_lib.worlds.twin_episode import TWIN_PORTS, TwinPools, TwinSim
 from firmware.brain.controller import configure
 from firmware.brain.sensing import band_of, median_of
@@ -64,10 +66,13 @@ class Fittings(NamedTuple):
 
 @lru_cache(maxsize=32)
 def _drawn(
-    seed: int, episodes: range, floor: str, scales: tuple[float, ...], kit: Kit
+    seed: int, episodes: range, floor: str, scales: tuple[float, ...], kit: Kit, day: str
 ) -> np.ndarray:
     by_name = dict(zip(every_flaw(), scales, strict=True))
-    return draw_robots(seed, episodes, floor, by_name, kit.built(Robot()))
+    robots = draw_robots(seed, episodes, floor, by_name, kit.built(Robot()))
+    if day == "ordinary":
+        robots["battery_drift"] = 0  # the day's own change takes its place
+    return robots
 
 
 @lru_cache(maxsize=32)
@@ -91,7 +96,7 @@ def _kept_if_first(cached: Any, episodes: range) -> Callable[..., np.ndarray]:
 class TwinDescription(Description):
     own = (
         *Description.own,
-        *("floor", "flaws", "scale", "robots", "events", "calibration"),
+        *("floor", "flaws", "scale", "robots", "events", "calibration", "day", "actual"),
         *("safety", "oracle", "band", "smooth"),
         *("driver", "decay", "gyro", "encoders"),
     )
@@ -113,6 +118,9 @@ class TwinDescription(Description):
         self._scales = tuple(
             scales.get(name, 1.0) if flaws is None or name in flaws else 0.0 for name in known
         )
+        self.day = one_of("day", arguments["day"], DAYS)
+        actual = arguments["actual"]
+        self.actual = actual if isinstance(actual, Maze | None) else Maze(actual)
         own = () if robots is None else _several("robots", robots, Robot)
         self.own_robots = tuple(map(self.kit.built, own)) if self.kit.robot_fields else own
         if self.own_robots and (self.floor != "laminate" or set(self._scales) != {1.0}):
@@ -176,7 +184,19 @@ class TwinDescription(Description):
         if self.own_robots:
             return self._packed_robots
         draw = _kept_if_first(_drawn, episodes)
-        return draw(stream(seed, purpose), episodes, self.floor, self._scales, self.kit)
+        return draw(stream(seed, purpose), episodes, self.floor, self._scales, self.kit, self.day)
+
+    def days(self, seed: int, purpose: int, episodes: range) -> np.ndarray:
+        if self.day == "same":
+            return pack([Day()])
+        by_name = dict(zip(every_flaw(), self._scales, strict=True))
+        return ordinary_days(stream(seed, purpose), episodes, by_name)
+
+    def day_of(self, seed: int, episode: int) -> Day:
+        return Day(*self.days(seed, TESTING, range(episode, episode + 1))[0].tolist())
+
+    def map_of(self, seed: int, episode: int, purpose: int = TESTING) -> Maze:
+        return self.actual or super().map_of(seed, episode, purpose)
 
     def calibrations(self, seed: int, purpose: int, episodes: range) -> np.ndarray:
         if self._calibrations:
@@ -204,15 +224,21 @@ class TwinDescription(Description):
         super().configure(sim, settings)
         sim.controller.safety.on, sim.oracle = self.safety, self.oracle
         self.fittings.equip(sim.body, sim.controller)
+        actual = self.actual or self.maze
+        vars(sim.actual).update(controller_data(settings, actual)["room"])
+        sim.body.geometry = actual.geometry
 
     def pools(self, settings: Settings, seed: int, purpose: int, episodes: range) -> TwinPools:
         if episodes.start == 0:
             note_firmware_edits()
+        walls = np.array([maze.walls.ravel() for maze in self.maps(seed, purpose, episodes)])
         return TwinPools(
-            np.array([maze.walls.ravel() for maze in self.maps(seed, purpose, episodes)]),
+            walls,
+            np.array([self.actual.walls.ravel()]) if self.actual else walls,
             self.robots(seed, purpose, episodes),
             self.calibrations(seed, purpose, episodes),
             pack(self.events),
+            self.days(seed, purpose, episodes),
         )
 
     def training_record(self) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from course_lib.physics.arena import SimulatedBody, speed_share, start_run
 from course_lib.worlds.episode import Sim, conclude, noisy_band, reward_for
 from firmware.brain import body as ports
 from firmware.brain.control_loop import act, begin
-from firmware.brain.controller import ACTION, BAND, FORWARD
+from firmware.brain.controller import ACTION, BAND, FORWARD, Room
 
 TWIN_PORTS: Swaps = (
     (ports.drive, chassis.command),
@@ -29,15 +29,18 @@ SLOWEST = 0.05  # that an oracle reports. A robot told a speed of 0 would time a
 
 class TwinPools(NamedTuple):
     walls: np.ndarray  # by map and cell
+    actual: np.ndarray  # the same, for the rooms that the robot really drives in
     robots: np.ndarray
     calibrations: np.ndarray
     events: np.ndarray
+    days: np.ndarray
 
 
 class TwinSim(Sim):
     def __init__(self, body: SimulatedBody) -> None:
         super().__init__()
         self.body = body
+        self.actual = Room(bytearray(1))  # its size, start and goal; the body has its walls
         self.oracle = False
 
 
@@ -51,20 +54,22 @@ def _observe(sim: TwinSim) -> None:
 
 
 def reset(sim: Any, pools: TwinPools, number: int) -> None:
-    body, controller, room = sim.body, sim.controller, sim.controller.room
-    mazes, robots, calibrations, events = pools
-    body.robot = robots[number % len(robots)]
-    body.event = events[number % len(events)]
-    controller.calibration = calibrations[number % len(calibrations)]
-    body.rows, body.cols, body.goal_cell = room.rows, room.cols, room.goal_cell
-    body.geometry, body.recording = controller.geometry, sim.recording
-    walls = mazes[number % len(mazes)]
+    body, controller, actual = sim.body, sim.controller, sim.actual
+    body.robot = pools.robots[number % len(pools.robots)]
+    body.event = pools.events[number % len(pools.events)]
+    body.day = pools.days[number % len(pools.days)]
+    controller.calibration = pools.calibrations[number % len(pools.calibrations)]
+    body.rows, body.cols, body.goal_cell = actual.rows, actual.cols, actual.goal_cell
+    body.recording = sim.recording
+    walls = pools.actual[number % len(pools.actual)]
     for cell in range(len(walls)):
         body.walls[cell] = walls[cell]
-        room.walls[cell] = 0 if controller.config.roam else walls[cell]
+    walls = pools.walls[number % len(pools.walls)]
+    for cell in range(len(walls)):
+        controller.room.walls[cell] = 0 if controller.config.roam else walls[cell]
     reseed(sim.rng, sim.seed, number)
-    start_cell = -1 if sim.rules.random_start else room.start_cell
-    start_run(body, sim.seed, number, start_cell, room.start_heading)
+    start_cell = -1 if sim.rules.random_start else actual.start_cell
+    start_run(body, sim.seed, number, start_cell, actual.start_heading)
     begin(body, controller)
     _observe(sim)
 

@@ -10,6 +10,7 @@ from course_lib.calibration.simulated_person import read_off, set_up
 from course_lib.engine.rng import reseed
 from course_lib.physics import arena
 from course_lib.physics.chassis import Chassis
+from course_lib.robot.day import Day
 from course_lib.robot.geometry import Geometry
 from course_lib.robot.parameters import Event, Robot
 from course_lib.robot.sensor_kinds import sensor_data
@@ -118,6 +119,7 @@ class Rig:
             self.body = kind()
         body = self.body
         body.robot, body.event = Robot(*scene["robot"]), Event(*scene["event"])
+        body.day = Day(*scene["day"])
         body.rows, body.cols, body.goal_cell = scene["rows"], scene["cols"], scene["goal_cell"]
         body.walls[: len(scene["walls"])] = bytes(map(int, scene["walls"]))
         body.recording = True
@@ -141,6 +143,7 @@ class Rig:
             "crashed": body.crashed and not body.reached,
             "reached": body.reached,
             "cells": body.cells,
+            "end_cm": [body.x, body.y],
             "seen": read_off(body),
         }
 
