@@ -2,6 +2,7 @@
 
 python tools/notebooks.py refresh notebooks/01_q_learning.ipynb   run lessons, save their outputs
 python tools/notebooks.py students [MASTER ...]                   remake the student notebooks
+python tools/notebooks.py minutes [LESSON ...]                    count how long each lesson takes
 
 A refresh fails, and names the sentence, if the run does not give a quoted number: see quotes.py.
 """
@@ -11,6 +12,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import re
 import tempfile
 import time
 from pathlib import Path
@@ -90,16 +92,46 @@ def students(path: Path) -> None:
     masters.write(masters.student_notebook(master), path.parent.parent / path.name)
 
 
+def minutes(path: Path) -> float:
+    """By the rule in docs/developing.md. A diagram stands for the case that is worked with it."""
+    cells = masters.read(path)["cells"]
+    prose = "\n".join(masters.source(cell) for cell in cells if cell["cell_type"] == "markdown")
+    prose, diagrams = re.subn(r"!\[[^\]]*\]\(\S+\)", "", prose)
+    prose = re.sub(r"(?s)<details>\s*<summary>Look closer.*?</details>", "", prose)
+    total = len(prose.split()) / 100 + 3 * diagrams + 5 * ("## Check yourself" in prose)
+    for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+        code, metadata = masters.source(cell), cell["metadata"]
+        if "your-turn" in metadata.get("tags", []):
+            total += 10
+        elif re.fullmatch(r"\w*panel\w*", code) or "<panel" in json.dumps(cell["outputs"]):
+            total += 5
+        elif not metadata.get("jupyter", {}).get("source_hidden") and "your_turn(" not in code:
+            total += 2
+    return total
+
+
+def print_minutes(paths: list[Path]) -> None:
+    """A lesson states half as much again, because the count is short for a beginner."""
+    counts = {path.stem: round(minutes(path)) for path in paths}
+    stated = {name: 5 * round(1.5 * count / 5) for name, count in counts.items()}
+    print(f"{'':32}counted  to state")
+    for name, count in counts.items():
+        print(f"{name:32}{count:7}{stated[name]:10}")
+    print(f"{'hours in all':32}{sum(counts.values()) / 60:7.1f}{sum(stated.values()) / 60:10.1f}")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("job", choices=["refresh", "students"])
+    parser.add_argument("job", choices=["refresh", "students", "minutes"])
     parser.add_argument("paths", nargs="*", type=Path)
     arguments = parser.parse_args()
     if arguments.job == "students":
         for each in arguments.paths or masters.master_paths():
             students(each)
+    elif arguments.job == "minutes":
+        print_minutes(arguments.paths or sorted(ROOT.glob("notebooks/[0-9]*.ipynb")))
     else:
         saved = [
             refresh(each) for each in arguments.paths or sorted(ROOT.glob("notebooks/*.ipynb"))

@@ -4,6 +4,7 @@ from course_lib.grading.cases import seeded, shared, varied
 from course_lib.grading.checking import check, hint, passed, solution
 from course_lib.grading.crossing import inside, offered, repeated
 from course_lib.grading.exercise import Exercise, plain, remark, require
+from course_lib.grading.turns import whose, your_turn
 
 __all__ = [
     "Exercise",
@@ -20,4 +21,6 @@ __all__ = [
     "shared",
     "solution",
     "varied",
+    "whose",
+    "your_turn",
 ]

@@ -46,4 +46,5 @@ def test_code_on_the_page_is_short_and_folded_code_says_what_it_does(path):
         if cell["metadata"].get("jupyter", {}).get("source_hidden"):
             assert source(cell).startswith("# "), source(cell)
         elif cell["cell_type"] == "code":
-            assert len(cell["source"]) <= 18, source(cell)
+            is_skeleton = "your-turn" in cell["metadata"].get("tags", [])
+            assert len(cell["source"]) <= (30 if is_skeleton else 18), source(cell)
