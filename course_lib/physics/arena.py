@@ -6,6 +6,7 @@ x runs east, y runs south, and angles turn left from east.
 from __future__ import annotations
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from firmware.brain.body import Body
 from firmware.brain.controller import EAST
 from firmware.brain.dead_reckoning import width_of
 from firmware.brain.duty import CALIBRATION_DUTY
+
+if TYPE_CHECKING:
+    from course_lib.physics.course import Course
 
 FRAME_MS = 40.0
 MAX_FRAMES = 15_100  # the longest time limit, and one last move
@@ -44,6 +48,8 @@ class Disc:
 
 class SimulatedBody(Body):
     """What the sensors and an onlooker can know of one robot in one arena."""
+
+    course: Course  # only a `Drive` gives it one
 
     def __init__(self) -> None:
         self.robot = Robot()

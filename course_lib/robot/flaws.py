@@ -88,6 +88,17 @@ MORE_FLAWS = {
     ),
     "wheels": Flaw("physical", "one wheel is larger", {"wheel_ratio": (0.99, 1.01)}),
     "load": Flaw("actuation", "the voltage dips under load", {"load_sag": (0.05, 0.15)}),
+    "line": Flaw(
+        "perceptual",
+        "line sensors are unequal, off centre and short of contrast",
+        {
+            "line_white": (0.03, 0.2),
+            "line_black": (0.7, 0.95),
+            "line_mismatch": (-0.2, 0.2),
+            "line_left_cm": (-0.2, 0.2),
+        },
+    ),
+    "line_noise": Flaw("perceptual", "line readings jitter", {"line_sd": (0.02, 0.02)}),
 }
 
 

@@ -11,12 +11,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from course_lib import files
-from course_lib.arguments import number, one_of
+from course_lib.arguments import number, one_of, whole
 from course_lib.refusals import InputError
 from course_lib.robot.geometry import Geometry
 from course_lib.robot.parameters import Robot
 from course_lib.robot.sensor_kinds import sensor_data
 from course_lib.robot.wiring import PRESETS, Wiring, with_pins
+from firmware.brain.pilot import MAX_LINES
 
 if TYPE_CHECKING:
     from course_lib.worlds.maze import Maze
@@ -41,6 +42,8 @@ MEASURED = {
     "top_speed_cm_s": (5, 100),
     "wheel_cm": (2, 15),
     "encoder_counts": (4, 2000),
+    "line_gap_cm": (0.5, 10),
+    "line_ahead_cm": (0, 60),
 }
 
 
@@ -53,6 +56,9 @@ class Kit:
     middle and the sonar is at the front. `encoder_counts` is the edges on one pin in a turn of the
     wheel. `board`, `pins`, `gyro` and `encoders` are as in `pico.push`. `caster` is "skids", "ball"
     or "swivel"; left out, a round body has skids, the XRP a ball and any other body a swivel.
+
+    `line` is "analog" or "digital" for a row of `line_sensors` (two, unless `pins` names more),
+    `line_gap_cm` apart and `line_ahead_cm` from the axle; left out, they are at the front.
     """
 
     diameter_cm: float | None = None
@@ -69,6 +75,10 @@ class Kit:
     encoders: str | bool | None = None
     encoder_counts: float | None = None
     caster: str | None = None
+    line: str | bool | None = None
+    line_sensors: int | None = None
+    line_gap_cm: float = 2.4
+    line_ahead_cm: float | None = None
 
     def __post_init__(self) -> None:
         fields = vars(self)
@@ -76,7 +86,13 @@ class Kit:
             if fields[name] is not None or getattr(Kit, name) is not None:
                 fields[name] = number(name, fields[name], *limits)
         fields["board"] = one_of("board", self.board, PRESETS)
+        if self.line_sensors is not None:
+            fields["line_sensors"] = whole("line_sensors", self.line_sensors, 1, MAX_LINES)
         wiring = self.wiring
+        fields["line"] = self.line and wiring["line_kind"]
+        placed = self.line_sensors or self.line_ahead_cm or self.line_gap_cm != Kit.line_gap_cm
+        if placed and self.line is None and "line" not in wiring:
+            raise InputError('Say which kind the line sensors are: line="analog" or "digital".')
         # As they will be after saving, and safe from later edits to the caller's dict.
         fields["pins"] = json.loads(json.dumps(dict(self.pins))) if self.pins else None
         fields.update({name: fields[name] and wiring[name] for name in ("gyro", "encoders")})
@@ -142,7 +158,8 @@ class Kit:
 
     @property
     def wiring(self) -> Wiring:
-        if wiring := with_pins(PRESETS[self.board], self.pins, self.gyro, self.encoders):
+        sensors = self.gyro, self.encoders, self.line, self.line_sensors
+        if wiring := with_pins(PRESETS[self.board], self.pins, *sensors):
             return wiring
         raise InputError("A kit needs motors and a sonar. Name another board, or give every pin.")
 
@@ -153,6 +170,17 @@ class Kit:
     @property
     def sonar_cm(self) -> float:
         return self.front_cm if self.sonar_ahead_cm is None else self.sonar_ahead_cm
+
+    @property
+    def line_fields(self) -> dict[str, Any]:
+        """Its line sensors, as a simulated `Course` has them."""
+        wiring = self.wiring
+        return {
+            "lines": len(wiring.get("line", ())),
+            "digital": wiring.get("line_kind") == "digital",
+            "line_ahead_cm": self.front_cm if self.line_ahead_cm is None else self.line_ahead_cm,
+            "line_gap_cm": self.line_gap_cm,
+        }
 
     @cached_property
     def turning_cm(self) -> float:

@@ -74,6 +74,11 @@ class Robot(Checked):
     caster_cm: float = limited(_FromKit(0.0), 0, 60)  # behind the axle; 0 is a skid at each end
     trail_cm: float = limited(_FromKit(0.0), 0, 5)  # of a caster that swivels; 0 is a ball
     swivel_mn_m: float = limited(0.0, 0, 10)  # friction in that swivel
+    line_white: float = limited(0.0, 0, 1)  # what a line sensor reads on the floor
+    line_black: float = limited(1.0, 0, 1)  # and on the tape
+    line_mismatch: float = limited(0.0, -1, 1)  # positive: the rightmost reads this share more
+    line_left_cm: float = limited(0.0, -3, 3)  # how far off centre they are mounted
+    line_sd: float = limited(0.0, 0, 1)
 
     def __post_init__(self) -> None:
         left_open = {name: v for name, v in vars(self).items() if type(v) is _FromKit}

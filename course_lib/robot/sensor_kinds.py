@@ -1,4 +1,4 @@
-"""The optional sensors that a kit can have: a gyro, and wheel encoders."""
+"""The optional sensors that a kit can have: a gyro, wheel encoders and line sensors."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from course_lib.arguments import one_of
 from course_lib.robot.parameters import Robot
 
 GYROS = ("mpu6050", "lsm6dso")
+LINE_KINDS = ("analog", "digital")
 
 
 class EncoderKind(NamedTuple):

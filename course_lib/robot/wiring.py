@@ -8,7 +8,8 @@ from typing import Any
 from course_lib.arguments import one_of
 from course_lib.refusals import InputError
 from course_lib.robot.motor_drivers import DRIVERS, MotorDriver
-from course_lib.robot.sensor_kinds import ENCODERS, fitted
+from course_lib.robot.sensor_kinds import ENCODERS, LINE_KINDS, fitted
+from firmware.brain.pilot import MAX_LINES
 
 Wiring = dict[str, Any]
 HEADER_PINS = (*range(23), 26, 27, 28)
@@ -16,11 +17,13 @@ XRP_PINS = range(48)
 SIDES = ("left", "right")
 BASIC_ROLES = ("left", "right", "trigger", "echo", "standby")
 USUAL_SENSOR_PINS = {"sda": 20, "scl": 21, "left_encoder": [10, 11], "right_encoder": [12, 13]}
-PIN_ROLES = (*BASIC_ROLES, *USUAL_SENSOR_PINS)
+PIN_ROLES = (*BASIC_ROLES, *USUAL_SENSOR_PINS, "line")
 ROLES = (*PIN_ROLES, "reversed")
-REVERSIBLE = (*SIDES, "gyro")
+REVERSIBLE = (*SIDES, "gyro", "line")
 NO_SENSORS = {"gyro": None, "encoders": None}
-KEPT = (*ROLES, *NO_SENSORS, "xrp")
+KEPT = (*ROLES, *NO_SENSORS, "line_kind", "xrp")
+ANALOG_PINS, XRP_ANALOG_PINS = (26, 27, 28), (44, 45, 40, 41, 42, 43, 46, 47)
+USUAL_DIGITAL_PINS = (16, 17, 18, 19, 22)
 # What a list of pins means when the board's own driver has another number of inputs, or none is
 # named. Released boards and `pins=` say no more than this.
 USUAL_DRIVER = {2: "drv8833", 3: "l298n"}
@@ -48,7 +51,8 @@ PRESETS: dict[str, Wiring | None] = {
     # The motors face opposite ways, so one side's pins are in the other order.
     "xrp": _wiring("drv8833", [34, 35], [33, 32], trigger=0, echo=1, sda=38, scl=39)
     | {"gyro": "lsm6dso", "encoders": "quadrature", "xrp": True}
-    | {"left_encoder": [30, 31], "right_encoder": [25, 24]},
+    | {"left_encoder": [30, 31], "right_encoder": [25, 24]}
+    | {"line": [44, 45], "line_kind": "analog"},
     "bare": None,
 }
 
@@ -58,7 +62,8 @@ def driver_of(wiring: Wiring, side: str) -> MotorDriver:
 
 
 def sign_of(wiring: Wiring, part: str) -> int:
-    """-1 for a motor that is wired the other way round, or a gyro that is mounted chip down."""
+    """-1 for a motor that is wired the other way round, a gyro that is mounted chip down, or
+    line sensors that read high on white."""
     return -1 if part in wiring.get("reversed", ()) else 1
 
 
@@ -68,12 +73,16 @@ def as_kept(board: str, stored: Wiring | None) -> Wiring | None:
         return None
     base = stored if "drivers" in stored else PRESETS.get(board)
     pins = {role: stored[role] for role in ROLES if role in stored}
-    return with_pins(base, pins, stored.get("gyro"), stored.get("encoders"))
+    return with_pins(
+        base, pins, stored.get("gyro"), stored.get("encoders"), stored.get("line_kind")
+    )
 
 
 def name_of(board: str, wiring: Wiring | None) -> str:
     """Sensors that are added or taken away do not make it custom."""
-    ours, preset = (w and with_pins(w, None, False, False) for w in (wiring, PRESETS.get(board)))
+    ours, preset = (
+        w and with_pins(w, None, False, False, False) for w in (wiring, PRESETS.get(board))
+    )
     return board if ours == preset else f"{board} with custom pins"
 
 
@@ -122,10 +131,10 @@ def _check_reversed(wiring: Wiring, named: Mapping[str, Any]) -> None:
     if not isinstance(given, list | tuple):
         raise InputError(f'reversed must be a list, such as ["left", "gyro"], not {given!r:.60}.')
     parts = {one_of("A reversed part", part, REVERSIBLE) for part in given}
-    if "gyro" in parts and not wiring["gyro"]:
+    for part in [part for part in parts if not wiring.get(part)]:
         if "reversed" in named:
-            raise InputError("pins reverses the gyro, but the robot has no gyro. Add gyro=.")
-        parts.remove("gyro")
+            raise InputError(f"pins reverses the {part}, but the robot has no {part}. Add {part}=.")
+        parts.remove(part)
     if parts:
         wiring["reversed"] = sorted(parts)
 
@@ -149,14 +158,53 @@ def _check_sensor_pins(wiring: Wiring, named: Mapping[str, Any]) -> None:
             wiring[role] = given if len(given) == count else usual[:count]  # type: ignore[index]
 
 
+def _check_line_pins(
+    wiring: Wiring, named: Mapping[str, Any], line: Any, count: int | None
+) -> None:
+    """Only a robot with line sensors has their pins, from left to right, and their kind."""
+    before, given = wiring.pop("line_kind", None), wiring.pop("line", [])
+    kind = before if line is None else line and one_of("line", line, LINE_KINDS)
+    if not kind:
+        if "line" in named:
+            raise InputError('pins has line, but the robot has no line sensors. Add line="analog".')
+        return
+    given = list(given) if isinstance(given, list | tuple) else [given]
+    analog = XRP_ANALOG_PINS if "xrp" in wiring else ANALOG_PINS
+    if "line" not in named and (kind != before or count not in (None, len(given))):
+        roles = (wiring.get(role) for role in PIN_ROLES)
+        taken = [pin for role in roles for pin in (role if isinstance(role, list) else [role])]
+        usual = analog if kind == "analog" else USUAL_DIGITAL_PINS
+        given = [pin for pin in usual if pin not in taken][: (count := count or 2)]
+        if len(given) < count:
+            raise InputError(
+                f"{count} {kind} line sensors need {count} of the pins {usual}, and this wiring "
+                f'leaves {len(given)} free. Use line="digital", or choose other pins with board= '
+                "or pins=."
+            )
+    if not 1 <= len(given) <= MAX_LINES or count not in (None, len(given)):
+        wanted = count or f"1 to {MAX_LINES}"
+        raise InputError(f"line needs {wanted} pins: one for each sensor, from left to right.")
+    if kind == "analog" and (wrong := [pin for pin in given if pin not in analog]):
+        raise InputError(
+            f"line uses {wrong[0]!r}, which is not an analog pin. Choose from {analog}, or use "
+            'line="digital".'
+        )
+    wiring |= {"line": given, "line_kind": kind}
+
+
 def with_pins(
-    preset: Wiring | None, pins: Mapping[str, Any] | None, gyro: Any = None, encoders: Any = None
+    preset: Wiring | None,
+    pins: Mapping[str, Any] | None,
+    gyro: Any = None,
+    encoders: Any = None,
+    line: Any = None,
+    line_sensors: int | None = None,
 ) -> Wiring | None:
     """The preset with some pins or sensors changed. Refuses any map that could damage a board.
 
     A sensor that is None stays as it is, and False removes it.
     """
-    if not pins and gyro is None and encoders is None:
+    if not pins and gyro is None and encoders is None and line is None and not line_sensors:
         return preset
     if not isinstance(pins := pins or {}, Mapping):
         raise InputError('pins must be a dict, such as {"trigger": 14, "left": [6, 7]}.')
@@ -168,8 +216,10 @@ def with_pins(
     if missing := [role for role in BASIC_ROLES if role not in wiring]:
         raise InputError(f"pins lacks {', '.join(missing)}. Add them, or start from a board=.")
     if "xrp" in wiring:  # its sensors are soldered on, so one that comes back has the same pins
-        wiring = (PRESETS["xrp"] or {}) | wiring
+        soldered = PRESETS["xrp"] or {}
+        wiring = {role: soldered[role] for role in USUAL_SENSOR_PINS} | wiring
     _check_sensor_pins(wiring, named)
+    _check_line_pins(wiring, named, line, line_sensors)
     _check_reversed(wiring, named)
     drivers = wiring["drivers"] = dict(preset["drivers"]) if preset else {}
     used: dict[int, str] = {}
@@ -186,7 +236,7 @@ def with_pins(
                 drivers[role] = USUAL_DRIVER[len(numbers)]
         elif numbers is None and role == "standby":
             continue
-        elif not role.endswith("_encoder"):
+        elif not role.endswith(("_encoder", "line")):
             numbers = [numbers]
         for pin in numbers:
             if type(pin) is not int or pin not in allowed:

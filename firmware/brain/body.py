@@ -29,6 +29,9 @@ class Body:
     def wheel_count(self, side: int) -> int:
         raise NotImplementedError
 
+    def line(self, index: int) -> float:
+        raise NotImplementedError
+
 
 def drive(body: Body, left: float, right: float) -> None:
     """Set each wheel's duty, from -1 to 1. At 0 it brakes, unless the decay is fast."""
@@ -58,3 +61,8 @@ def turn_rate(body: Body) -> float:
 def wheel_count(body: Body, side: int) -> int:
     """An encoder's edges so far, forward less backward. Side 0 is the left."""
     return body.wheel_count(side)
+
+
+def line(body: Body, index: int) -> float:
+    """A line sensor, from 0 on white to 1 on black. Sensor 0 is the leftmost."""
+    return body.line(index)
