@@ -14,6 +14,7 @@ from course_lib import files
 from course_lib.arguments import one_of
 from course_lib.display import Pictured
 from course_lib.learning.runs import Run, columns
+from course_lib.pico.diagnosis import diagnose
 from course_lib.refusals import InputError
 from firmware.brain.controller import ACTIONS, HEADINGS
 from firmware.logbook import HEADER
@@ -40,7 +41,7 @@ class LoggedRun(Pictured):
     simulated: bool | None
     ending: str
     steps: np.recarray
-    events: tuple[str, ...]  # by step: "halted", "overridden" or ""
+    events: tuple[str, ...]  # by step: any of "halted", "overridden" and "looked"
     truth: Run | None = None
 
     @property
@@ -49,16 +50,32 @@ class LoggedRun(Pictured):
             return "an unknown board (perhaps simulated)"
         return "the virtual Pico (simulated)" if self.simulated else "a Pico"
 
-    def __repr__(self) -> str:
+    @property
+    def findings(self) -> list[str]:
+        """What went wrong and what to do, as far as the log can tell. Empty if nothing did."""
+        return [finding.words for finding in diagnose(self.steps, self.events, self.ending)]
+
+    @property
+    def verdict(self) -> str:
+        """The ending, unless it is "arrived" and the run's own readings put that in doubt."""
+        doubted = any(found.casts_doubt for found in diagnose(self.steps, self.events, self.ending))
+        return "doubtful arrival" if doubted and self.ending == "arrived" else self.ending
+
+    @property
+    def headline(self) -> str:
         seen = f"; really: {self.truth.outcome}" if self.truth else ""
         decisions = int((self.steps.action >= 0).sum())
-        return (
-            f"<run {self.number} on {self.source}: {self.ending} after {decisions} decisions{seen}>"
-        )
+        return f"{self.number} on {self.source}: {self.verdict} after {decisions} decisions{seen}"
+
+    def __repr__(self) -> str:
+        return "\n  ".join([f"<run {self.headline}>", *self.findings])
 
 
 class Log(list[LoggedRun]):
     """Runs, oldest first."""
+
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self)) or "<a log with no runs>"
 
     def save(self, path: files.PathLike) -> None:
         text = HEADER + "".join(line for run in self for line in _lines(run))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import textwrap
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -24,6 +26,9 @@ from course_lib.worlds.maze import CLASSIC, Maze
 from course_lib.worlds.twin import Twin
 from firmware.brain.controller import SILENT_CM
 
+LINE_LETTERS = 100
+RUNS_EXPLAINED = 3
+
 
 def _source(run: LoggedRun, real: str = "Pico") -> str:
     return {True: "Virtual Pico (simulated)", False: real, None: "Unknown board"}[run.simulated]
@@ -41,7 +46,7 @@ def _believed_route(
         *floor.centre(last.row, last.col),
         (last.heading - 1) * 90,
     )
-    ending = "running" if run.ending == "cut short" else run.ending
+    ending = "running" if run.ending == "cut short" else run.verdict
     floor.note(0, f"{int((run.steps.action >= 0).sum())} decisions; {ending}")
     floor.note(1, "The route that it believes it drove")
     return floor
@@ -64,14 +69,21 @@ def _sonar(runs: dict[str, Run | LoggedRun], maze: Maze | None, width: float = 4
     )
 
 
+def _in_words(first: str, rest: Iterable[str]) -> Picture:
+    lines = [line for words in rest for line in textwrap.wrap(words, LINE_LETTERS)]
+    return caption(first, *lines, size=13)
+
+
 @picture_of.register
 def _show_log(run: LoggedRun, maze: Maze | None = None) -> Picture:
-    chart = _sonar({"robot": run}, run.truth.maze if run.truth else maze)
+    picture = _sonar({"robot": run}, run.truth.maze if run.truth else maze)
     if run.truth:
-        return beside(show_run(run.truth, "The virtual Pico's run"), chart)
-    if maze:
-        return beside(_believed_route(run, maze), chart)
-    return above(caption(repr(run).strip("<>").capitalize(), size=12), chart)
+        picture = beside(show_run(run.truth, "The virtual Pico's run"), picture)
+    elif maze:
+        picture = beside(_believed_route(run, maze), picture)
+        if run.ending == "cut short":  # it is being watched, and has not ended yet
+            return picture
+    return above(_in_words(f"Run {run.headline}", run.findings), picture)
 
 
 def _driven_by(table: QTable, runs: list[LoggedRun]) -> list[LoggedRun]:
@@ -126,10 +138,18 @@ def compare(
     lines = [f"Simulation: {succeed} of {len(simulated)} runs succeed, {_typically(simulated)}."]
     for source in dict.fromkeys(_source(run, "Robot") for run in logged):
         own = [run for run in logged if _source(run, "Robot") == source]
-        finished = sum(run.ending == ("arrived" if has_goal else "out of steps") for run in own)
+        finished = sum(run.verdict == ("arrived" if has_goal else "out of steps") for run in own)
         lines.append(
             f"{source}: believes that it finished {finished} of {len(own)} runs, {_typically(own)}."
         )
+        if finished < len(own):
+            endings = Counter(run.verdict for run in own).most_common()
+            lines.append(f"Endings: {', '.join(f'{name} {count}' for name, count in endings)}.")
+    troubled = [run for run in logged if run.findings]
+    for run in troubled[-RUNS_EXPLAINED:]:
+        lines.append(f"Run {run.number}, {run.verdict}. {' '.join(run.findings)}")
+    if earlier := len(troubled[:-RUNS_EXPLAINED]):
+        lines.append(f"Print the log to read about {earlier} more.")
     if left_out := len(given) - len(logged):
         lines.append(f"Left out: {left_out} of the log's {len(given)} runs, not of this table.")
-    return above(caption("Simulation against robot", *lines, size=13), beside(*pictures))
+    return above(_in_words("Simulation against robot", lines), beside(*pictures))

@@ -12,7 +12,7 @@ def table():
 
 @pytest.fixture(scope="module")
 def run(table):
-    pico.simulate(Twin())
+    pico.simulate(Twin(day="same"))
     pico.push(table, "virtual", board="burgerbot")
     return pico.run("virtual")
 
@@ -44,3 +44,10 @@ def test_a_long_log_counts_only_this_tables_runs_and_keeps_real_ones_apart(run, 
     assert "Virtual Pico (simulated): believes that it finished 1 of 1 runs" in words
     assert "Robot: believes that it finished 2 of 2 runs" in words
     assert "Left out: 2 of the log's 5 runs" in words
+
+
+def test_what_went_wrong_is_said_and_a_doubtful_arrival_does_not_count(run, table):
+    steps = run.steps.copy()
+    steps.reading_cm, steps.speed, steps.col = 145, 0.85, [n % 7 for n in range(len(steps))]
+    words = views.compare(replace(run, steps=steps, ending="arrived"), table, Twin()).title
+    assert "finished 0 of 1" in words and "stuck at 145 cm" in words and "15% slower" in words
