@@ -151,7 +151,7 @@ def test_the_recipe_reports_its_score_and_it_is_saved(capsys, tmp_path):
 def test_the_recipe_does_not_hand_back_a_bad_table(monkeypatch):
     monkeypatch.setitem(recipes.LEARNING["goal"], "episodes", 20)
     with pytest.raises(ValueError, match="only 0% success.*none is returned"):
-        train_robust(maze=Maze.room(0, 16, 0))
+        train_robust(maze=Maze.room(0, 16, 0), primitives=False)
 
 
 class Panel:
