@@ -20,7 +20,7 @@ from typing import IO, NamedTuple
 
 import psutil
 
-from course_lib import Calibration, GridWorld, QTable, Twin, evaluate, replay, train
+from course_lib import Calibration, Drive, GridWorld, Network, QTable, Twin, evaluate, replay, train
 from course_lib.engine import uncompiled
 from course_lib.engine.cache import cache_root
 
@@ -34,6 +34,7 @@ def _calibrating_and_training() -> None:
     Twin().calibrate(0)
     evaluate(train(GridWorld(), 1), GridWorld(), 1)
     train(Twin(), 1)
+    evaluate(Network.random(Drive()), Drive(), 1)
 
 
 def _testing_and_the_rest() -> None:

@@ -9,6 +9,8 @@ from course_lib import cell_order, display, pico
 from course_lib.calibration.measurements import Measurements
 from course_lib.calibration.result import Calibration
 from course_lib.learning.evaluation import evaluate, replay, simulate_noisy_transfer
+from course_lib.learning.evolution import train_network, try_out, tune
+from course_lib.learning.network import Network
 from course_lib.learning.recipes import train_robust
 from course_lib.learning.table import QTable, choose_action_safe
 from course_lib.learning.training import train
@@ -17,9 +19,11 @@ from course_lib.robot.flaws import FLAWS
 from course_lib.robot.kit import Kit
 from course_lib.robot.parameters import Event, Robot
 from course_lib.simulators.mujoco_twin import MujocoTwin
+from course_lib.worlds.drive import Drive
 from course_lib.worlds.episode import Rewards
 from course_lib.worlds.grid import GridWorld
 from course_lib.worlds.maze import Maze
+from course_lib.worlds.places import Track, Wall
 from course_lib.worlds.twin import Twin
 from firmware.brain.controller import ACTIONS, BANDS, HEADINGS
 
@@ -32,16 +36,20 @@ __all__ = [
     "FLAWS",
     "HEADINGS",
     "Calibration",
+    "Drive",
     "Event",
     "GridWorld",
     "Kit",
     "Maze",
     "Measurements",
     "MujocoTwin",
+    "Network",
     "QTable",
     "Rewards",
     "Robot",
+    "Track",
     "Twin",
+    "Wall",
     "choose_action_safe",
     "evaluate",
     "pico",
@@ -49,7 +57,10 @@ __all__ = [
     "replay",
     "simulate_noisy_transfer",
     "train",
+    "train_network",
     "train_robust",
+    "try_out",
+    "tune",
     "views",
 ]
 
@@ -62,5 +73,5 @@ def __getattr__(name: str) -> object:
 
 if display.in_notebook():
     cell_order.load_ipython_extension(display.shell())
-for _world in (GridWorld, Twin, MujocoTwin):
+for _world in (GridWorld, Twin, MujocoTwin, Drive):
     gymnasium.register(f"sim2real/{_world.__name__}-v0", f"{__name__}:{_world.__name__}")

@@ -33,6 +33,10 @@ class Quiet:
         _nesting.depth -= 1
 
 
+def is_quiet() -> bool:
+    return _nesting.depth > 0
+
+
 class _Bar(tqdm):
     """tqdm's own outputs, stderr and a widget, would both stay behind in a saved notebook."""
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import inspect
+import math
 import pickle
 import sys
 import warnings
@@ -133,6 +135,21 @@ def compile_kernel(
     entry.disable_compile()
     result: Function = entry
     return result
+
+
+def compile_translation(source: str) -> Function | None:
+    names: dict[str, Any] = {"math": math}
+    exec(source, names)
+    inner = numba.njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    ask_all, table = names.pop("ask_all"), types.float64[:, ::1]
+    names |= {name: inner(thing) for name, thing in names.items() if inspect.isfunction(thing)}
+    signature = table, types.intp[::1], table, table, table
+    try:
+        with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):
+            code: Function = numba.njit(signature, _nrt=False, no_cfunc_wrapper=True)(ask_all)
+    except numba.NumbaError:
+        return None
+    return code
 
 
 def _layout(argument: Any) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 from collections.abc import Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,23 @@ def _compile(key: tuple[Any, ...], arguments: tuple[Any, ...]) -> None:
             if str(why) not in _noted:
                 _noted.add(str(why))
                 print(f"Running uncompiled, which is far slower. See {why}.", file=sys.stderr)
+
+
+def machine_code(function: Function, swaps: Swaps, arguments: tuple[Any, ...]) -> Function | None:
+    """For a caller that keeps its own state: it takes (records, pools, further arguments)."""
+    stop_if_abandoned()
+    if (key := (function, swaps, False)) not in _compiled:
+        _compile(key, arguments)
+    return _compiled[key]
+
+
+@lru_cache(maxsize=64)
+def translated_code(source: str) -> Function | None:
+    """A `Translation`'s `ask_all`, unless Numba cannot type it."""
+    from course_lib.engine.compiler import compile_translation
+
+    with _compiling:
+        return compile_translation(source)
 
 
 class Kernel:

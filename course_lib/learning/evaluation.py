@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from course_lib.arguments import probability, seed_of, whole
 from course_lib.engine.rng import TESTING
+from course_lib.learning.driving import evaluate_drive, replay_drive
 from course_lib.learning.environments import Compiled, Runner, bind, slice_size
 from course_lib.learning.gym_loop import STEP_LIMIT, reset, simulation, step
-from course_lib.learning.policies import Policy, asking
+from course_lib.learning.network import Network
+from course_lib.learning.policies import asking
 from course_lib.learning.runs import STEP, Evaluation, Run, columns, layout_of
 from course_lib.learning.table import QTable, as_table, entries_of, settings_in
 from course_lib.physics.arena import FRAME
 from course_lib.progress_bar import in_slices
 from course_lib.refusals import InputError
 from course_lib.worlds.description import POOL
+from course_lib.worlds.drive import Drive
 from course_lib.worlds.episode import Sim
 from course_lib.worlds.grid import GridWorld
 from course_lib.worlds.world import World
@@ -100,13 +103,23 @@ class _Test:
         self.runner(self.entries, self.results, log, episodes.start, episodes.stop)
 
 
-def evaluate(table: QTable | Policy, world: Any, episodes: int = 200, seed: int = 0) -> Evaluation:
+def _sets_duties(policy: Any, world: Any) -> bool:
+    return isinstance(policy, Network) or isinstance(getattr(world, "unwrapped", None), Drive)
+
+
+def evaluate(
+    table: QTable | Callable[..., Any], world: Any, episodes: int = 200, seed: int = 0
+) -> Evaluation:
     """Test a table, or a function from an observation to an action, without learning.
 
     The robots and rooms are never those of a training. The table's own settings apply, except
     any that the world was given by name. A function is called once a step, as plain Python.
+    A `Drive` takes a `Network`, or a function `(seen, memory)` that returns two duties.
     """
-    test = _Test(table, world, whole("episodes", episodes, 1, MAX_EPISODES), seed, False)
+    episodes = whole("episodes", episodes, 1, MAX_EPISODES)
+    if _sets_duties(table, world):
+        return evaluate_drive(table, world, episodes, seed_of(seed))
+    test = _Test(table, world, episodes, seed, False)
     for now in test.slices("Testing", slice_size(test.runner)):
         test.run(now, NO_LOG)
     outcomes, steps, returns = (test.results[name].copy() for name in ("outcome", "steps", "total"))
@@ -119,9 +132,14 @@ def evaluate(table: QTable | Policy, world: Any, episodes: int = 200, seed: int 
     )
 
 
-def replay(table: QTable | Policy, world: Any, episodes: int = 1, seed: int = 0) -> list[Run]:
+def replay(
+    table: QTable | Callable[..., Any], world: Any, episodes: int = 1, seed: int = 0
+) -> list[Run]:
     """The runs that `evaluate` counts with this seed, in full detail."""
-    test, runs = _Test(table, world, whole("episodes", episodes, 1, 10_000), seed, True), []
+    episodes = whole("episodes", episodes, 1, 10_000)
+    if _sets_duties(table, world):
+        return replay_drive(table, world, episodes, seed_of(seed))
+    test, runs = _Test(table, world, episodes, seed, True), []
     if not isinstance(world.unwrapped, World):
         raise InputError("replay draws the course's robot. For this one, use render_mode=.")
     for now in test.slices("Replaying", 1):

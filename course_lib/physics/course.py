@@ -57,6 +57,7 @@ class Course:
         self.closed = False
         self.tape_cm = 0.0  # its width
         self.spacing_cm = 1.0
+        self.corner = 0  # pieces to search on each side, if the tape has sharp corners
         self.xs = np.zeros(MAX_POINTS)
         self.ys = np.zeros(MAX_POINTS)
         self.piece = 0  # the one that was last found to be nearest, and how far along it
@@ -82,8 +83,9 @@ def course_of(fields: Mapping[str, Any]) -> Course:
 
 def _to_piece(course: Course, piece: int, x: float, y: float) -> tuple[float, float]:
     """The squared distance to a piece of tape, and the share of the way along it."""
-    x, y = x - course.xs[piece], y - course.ys[piece]
-    dx, dy = course.xs[piece + 1] - course.xs[piece], course.ys[piece + 1] - course.ys[piece]
+    x0, y0 = float(course.xs[piece]), float(course.ys[piece])
+    dx, dy = float(course.xs[piece + 1]) - x0, float(course.ys[piece + 1]) - y0
+    x, y = x - x0, y - y0
     share = min(max((x * dx + y * dy) / (dx * dx + dy * dy), 0.0), 1.0)
     x, y = x - share * dx, y - share * dy
     return x * x + y * y, share
@@ -100,10 +102,11 @@ def to_tape_cm(course: Course, x: float, y: float) -> float:
         if not squared < least:
             break
         least, course.piece, course.share = squared, piece, share
-    for piece in range(pieces if least > NEAR_CM * NEAR_CM else 0):
-        squared, share = _to_piece(course, piece, x, y)
+    reach = pieces // 2 + 1 if least > NEAR_CM * NEAR_CM else course.corner
+    for further in range(course.piece - reach, course.piece + reach):
+        squared, share = _to_piece(course, further % pieces, x, y)
         if squared < least:
-            least, course.piece, course.share = squared, piece, share
+            least, course.piece, course.share = squared, further % pieces, share
     return math.sqrt(least)
 
 
@@ -136,7 +139,7 @@ def _move_wall(body: SimulatedBody, t_s: float) -> None:
         since, until = course.stop_s[stop - 1], course.stop_s[stop]
         share = min(max((t_s - since) / (until - since), 0.0), 1.0)
         cm += share * (course.stop_cm[stop] - course.stop_cm[stop - 1])
-    body.wall_x_cm = front_cm(body.robot) + cm
+    body.wall_x_cm = front_cm(body.robot) + float(cm)
 
 
 def _east_cm(body: SimulatedBody) -> float:
@@ -163,8 +166,8 @@ def start_course(body: SimulatedBody, seed: int, number: int, cell: int, heading
         along = math.atan2(course.ys[0] - course.ys[1], course.xs[1] - course.xs[0])
         body.angle += along
         ahead = course.line_ahead_cm
-        body.x = course.xs[0] - ahead * math.cos(body.angle) + aside_cm * math.sin(along)
-        body.y = course.ys[0] + ahead * math.sin(body.angle) + aside_cm * math.cos(along)
+        body.x = float(course.xs[0]) - ahead * math.cos(body.angle) + aside_cm * math.sin(along)
+        body.y = float(course.ys[0]) + ahead * math.sin(body.angle) + aside_cm * math.cos(along)
         body.frames = 0
         come_to_rest(body)
     if course.stops:

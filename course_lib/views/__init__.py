@@ -7,6 +7,7 @@ from course_lib.views import palette
 from course_lib.views.canvas import Picture, above, beside, caption
 from course_lib.views.chart_data import mean_interval
 from course_lib.views.charts import bar_chart, learning_curve, line_chart
+from course_lib.views.floor_picture import show_track
 from course_lib.views.live_charts import live_bars, live_lines
 from course_lib.views.log_picture import compare
 from course_lib.views.map_picture import show_map, show_race, show_run, show_trails
@@ -43,6 +44,7 @@ __all__ = [
     "show_race",
     "show_run",
     "show_table",
+    "show_track",
     "show_trails",
     "slider",
     "switch",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from course_lib.views.canvas import Picture, beside
 from course_lib.views.palette import BLUE, FAINT, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED, mix
 from course_lib.views.shapes import Inset, Point, Shape
 from course_lib.worlds.maze import Maze
+from course_lib.worlds.places import Track
 from course_lib.worlds.tasks import TASKS
 from course_lib.worlds.world import World
 from firmware.brain.controller import FURNITURE, HEADINGS, POST, SOFT
@@ -31,13 +33,15 @@ FURNITURE_COLOUR = mix(PAPER, mix(GREY, ORANGE, 0.45), 0.7)
 
 
 def _has_goal(task: str) -> bool:
-    return TASKS[task].rules.has_goal
+    return task in TASKS and TASKS[task].rules.has_goal
 
 
 def _believes_otherwise(run: Run) -> bool:
+    if not _has_goal(run.task):
+        return False
     steps, cell_cm = run.steps, run.maze.geometry.cell_cm
     off = np.hypot(steps.x_cm / cell_cm - steps.col - 0.5, steps.y_cm / cell_cm - steps.row - 0.5)
-    return _has_goal(run.task) and bool(off.max() > 1e-3)
+    return bool(off.max() > 1e-3)
 
 
 def _burst(radius: float) -> Picture:
@@ -62,8 +66,11 @@ def _one_run(run: object) -> Run:
 class MapPicture(Picture):
     """A picture of a map. `at(x_cm, y_cm)` gives pixels, for drawing on top of it."""
 
+    kit: Kit | None = None  # whose line sensors are drawn
+
     def __init__(self, maze: Maze, title: str = "", size: float = 300, footer: float = 0) -> None:
         self.maze, self.cell_cm = maze, maze.cell_cm
+        self.corner_cm, self.far_cm = np.zeros(2), np.array(maze.size_cm)
         self.cell = size / (max(maze.size_cm) / self.cell_cm)
         self.per_cm = self.cell / self.cell_cm
         self.bottom = TOP + maze.size_cm[1] / self.cell_cm * self.cell
@@ -155,6 +162,10 @@ class MapPicture(Picture):
         for side in (-1, 1):
             sprite.line([(-0.35 * r, side * 0.85 * r), (0.35 * r, side * 0.85 * r)], INK, 0.3 * r)
         sprite.polygon([(0.85 * front, 0), (0, -0.4 * r), (0, 0.4 * r)], PAPER)
+        line = self.kit.line_fields if self.kit else {"lines": 0}
+        for place in np.arange(line["lines"]) - (line["lines"] - 1) / 2:
+            x, y = line["line_ahead_cm"] * self.per_cm, place * line["line_gap_cm"] * self.per_cm
+            sprite.circle(x, y, max(0.8 * self.per_cm, 1.5), ORANGE)
         return sprite
 
     def play(self, run: Run, speed: float, colour: str = BLUE, loop_s: float = 0) -> None:
@@ -178,9 +189,9 @@ class MapPicture(Picture):
             ball = Picture(0, 0)
             ball.circle(0, 0, event.ball_radius_cm * self.per_cm, RED, opacity=0.7)
             rolled = np.maximum(trail.t_s - event.at_s, 0)
-            east_cm, south_cm = run.maze.size_cm
-            xs = np.clip(event.ball_x_cm + event.ball_vx_cm_s * rolled, 0, east_cm)
-            ys = np.clip(event.ball_y_cm + event.ball_vy_cm_s * rolled, 0, south_cm)
+            (west_cm, north_cm), (east_cm, south_cm) = self.corner_cm, self.far_cm
+            xs = np.clip(event.ball_x_cm + event.ball_vx_cm_s * rolled, west_cm, east_cm)
+            ys = np.clip(event.ball_y_cm + event.ball_vy_cm_s * rolled, north_cm, south_cm)
             path = [(*self.at(x, y), 0.0) for x, y in zip(xs, ys, strict=True)]
             self.items.append(Inset(ball, path, seconds, loop_s, event.at_s / speed))
         mark = self.end_mark(run.outcome)
@@ -192,11 +203,21 @@ class MapPicture(Picture):
         self.items.append(Inset(mark, [(*points[-1], 0)], (), loop_s, seconds[-1]))
 
 
+@singledispatch
+def floor_under(
+    run: Run, runs: Sequence[Run], title: str, size: float, footer: float
+) -> MapPicture:
+    """The empty floor of `run`, with room for all of `runs`."""
+    return MapPicture(run.maze, title, size, footer).furnish(_has_goal(run.task))
+
+
 def show_map(
     maze: Maze, title: str = "", size: float = 300, *, kit: Kit | None = None
 ) -> MapPicture:
     """With a `kit`, that robot stands on the start, to scale, in the circle that it sweeps."""
-    maze = getattr(maze, "maze", maze)  # a world or a table
+    maze = getattr(maze, "maze", getattr(maze, "place", maze))  # a world or a table
+    if isinstance(maze, Track):
+        return picture_of(maze, title, size, kit)
     maze = maze if isinstance(maze, Maze) else Maze(maze)
     if kit is None and maze.start_heading == "east":
         return MapPicture(maze, title, size).furnish()
@@ -215,13 +236,19 @@ def show_run(
 ) -> MapPicture:
     """One run as a looping animation: body, cone, trail and the pose that the robot believes."""
     run = _one_run(run)
-    speed = speed or max(3, round(run.trail.t_s[-1] / 12))
-    floor = MapPicture(run.maze, title or "A simulated run", size, 30).furnish(_has_goal(run.task))
+    of_table = run.task in TASKS
+    speed = speed or max(3 if of_table else 1, round(run.trail.t_s[-1] / 12))
+    floor = floor_under(run, [run], title or "A simulated run", size, 30)
     floor.play(run, speed)
-    decisions = int((run.until_crash().steps.action >= 0).sum())
-    floor.note(0, f"{run.outcome.capitalize()} after {decisions} decisions (simulated)")
+    shown = run.until_crash()
+    took = (
+        f"{(shown.steps.action >= 0).sum()} decisions"
+        if of_table
+        else f"{shown.trail.t_s[-1]:.1f} s"
+    )
+    floor.note(0, f"{run.outcome.capitalize()} after {took} (simulated)")
     floor.note(1, "Ring: where it believes it is" if _believes_otherwise(run) else "")
-    floor.details = f"{run.outcome} after {decisions} decisions"
+    floor.details = f"{run.outcome} after {took}"
     return floor
 
 
@@ -246,7 +273,7 @@ def show_race(runs: Mapping[str, Run], size: float = 300, speed: float = 3) -> P
     loop_s = max(run.trail.t_s[-1] for run in runs.values()) / speed + HOLD_S
     floors = []
     for title, run in runs.items():
-        floor = MapPicture(run.maze, title, size, 16).furnish(_has_goal(run.task))
+        floor = floor_under(run, list(runs.values()), title, size, 16)
         floor.play(run, speed, loop_s=loop_s)
         verdict, ends_s = Picture(0, 0), run.until_crash().trail.t_s[-1] / speed
         verdict.text(MARGIN, 16, f"{run.outcome.capitalize()} (simulated)", 11, GREY)
@@ -261,13 +288,15 @@ def show_trails(runs: Sequence[Run], title: str = "", size: float = 300) -> MapP
     runs = [_one_run(run) for run in (runs if isinstance(runs, Iterable) else [runs])]
     if not runs or any(run.maze != runs[0].maze for run in runs):
         raise InputError("show_trails needs one or more runs, all on the same map.")
-    floor = MapPicture(runs[0].maze, title, size, 30).furnish(_has_goal(runs[0].task))
+    floor = floor_under(runs[0], runs, title, size, 30)
     for run in runs:
         trail = run.trail[np.unique(np.linspace(0, len(run.trail) - 1, 120).astype(int))]
         floor.line(map(floor.at, trail.x_cm, trail.y_cm), BLUE, 1.3, 0.45)
     for run in runs:
         floor.paste(floor.end_mark(run.outcome), *floor.at(run.trail.x_cm[-1], run.trail.y_cm[-1]))
-    counts = Counter({"success": 0, "crash": 0})
+    counts = Counter(
+        {"success": 0} if isinstance(runs[0].maze, Track) else {"success": 0, "crash": 0}
+    )
     counts.update(run.outcome for run in runs)
     words = {"success": "succeeded", "crash": "crashed"}
     labels = {outcome: f"{n} {words.get(outcome, outcome)}" for outcome, n in counts.items()}
