@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib import GridWorld, Rewards
+from course_lib import GridWorld, Rewards, evaluate, train
 from course_lib.grading import Exercise, plain, repeated, require, seeded, varied
 from course_lib.learning.training import epsilon_greedy, q_update
 
@@ -147,28 +147,49 @@ def _best_plan(rewards: Rewards) -> tuple[str, int]:
     return info["outcome"], steps
 
 
-def _plan(answer: Any) -> tuple[str, int]:
+@cache
+def _trained(rewards: Rewards) -> tuple[str, ...]:
+    """How each of ten trainings ends up. A best plan is no use if the learner never finds it."""
+    world = GridWorld(rewards=rewards)
+    return tuple(evaluate(train(world, 3000, seed), world, 1).outcomes[0] for seed in range(10))
+
+
+def _rewards(answer: Any) -> Rewards:
     names = {"goal", "crash", "forward", "other"}
     require(isinstance(answer, dict) and set(answer) == names, "Keep the dict and its four keys.")
     rewards = Rewards(**{name: plain(value, float) for name, value in answer.items()})
     require(rewards.forward < 0, "A step forward must still cost something: keep it below zero.")
-    return _best_plan(rewards)
+    return rewards
 
 
 @reward.part
 def does_not_pay_for_crashing(answer: Any) -> None:
-    require(_plan(answer)[0] != "crash", "Crashing is still cheaper than carrying on.")
+    require(
+        _best_plan(_rewards(answer))[0] != "crash", "Crashing is still cheaper than carrying on."
+    )
 
 
 @reward.part
 def pays_for_arriving(answer: Any) -> None:
-    outcome, steps = _plan(answer)
+    outcome, steps = _best_plan(_rewards(answer))
     require(
         outcome != "out of steps",
         "The best plan is now to stay put. Make the goal worth the trip, or waiting cost more.",
     )
     require(outcome == "success", "The best plan does not reach the goal.")
     require(steps <= 14, f"The best plan takes {steps} steps. Is something paying for a detour?")
+    ends = _trained(_rewards(answer))
+    habit = (
+        "The others learn to crash before they ever see the goal. Make a crash cost more."
+        if ends.count("crash") > ends.count("out of steps")
+        else "The others learn to wait before they ever see the goal. Make waiting cost as much as "
+        "driving."
+    )
+    require(
+        ends.count("success") >= 8,
+        f"Arriving is the best plan, but only {ends.count('success')} of 10 trained robots find "
+        f"it. {habit}",
+    )
 
 
 offline = Exercise(

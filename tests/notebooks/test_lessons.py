@@ -14,7 +14,7 @@ from tests.notebooks.running import ROOT, SWEEP, nbval
 from tools import quotes
 
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-QUICK = 4  # the first lessons
+QUICK = 5  # the first lessons
 STREAM = int(os.environ.get("LESSON_STREAM", "0"))
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 LEARNERS_FILES = ("my_kit.json", "my_room_table.json", "calibration.json", "trust_report.html")

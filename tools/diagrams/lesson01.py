@@ -1,6 +1,6 @@
 """Diagrams for lesson 01."""
 
-from course_lib.views import Picture
+from course_lib.views import Picture, above
 from course_lib.views.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE
 from tools.diagrams.parts import arrow, box, dashed, robot, tint, words
 
@@ -16,7 +16,7 @@ def _corridor(picture: Picture, left: float, top: float, names: str, side: float
 
 def loop() -> Picture:
     picture = Picture(720, 230, "The loop between an agent and its environment")
-    box(picture, 130, 115, 220, 86, "Agent\nchooses an action\nby its policy π", BLUE)
+    box(picture, 130, 115, 220, 86, "Agent\nchooses an action", BLUE)
     box(
         picture,
         590,
@@ -31,7 +31,7 @@ def loop() -> Picture:
     words(picture, 360, 54, "forward", GREY)
     arrow(picture, [(590, 158), (590, 192), (130, 192), (130, 160)], ORANGE)
     words(picture, 360, 176, "2. reward r and next state s′", bold=True)
-    words(picture, 360, 209, "+1 and (row 0, column 1, east, near)", GREY)
+    words(picture, 360, 209, "+1 and (row 0, column 1, east)", GREY)
     words(picture, 360, 115, "and again, until\nthe episode ends", GREY)
     return picture
 
@@ -55,26 +55,6 @@ def discount() -> Picture:
     return picture
 
 
-def bellman() -> Picture:
-    picture = Picture(720, 215, "A Q-value is one reward plus the discounted best next value")
-    box(picture, 90, 110, 150, 62, "state s\n3 cells to go", BLUE)
-    box(picture, 370, 110, 150, 62, "next state s′\n2 cells to go", BLUE)
-    arrow(picture, [(167, 110), (293, 110)], ORANGE)
-    words(picture, 230, 94, "a = forward")
-    words(picture, 230, 127, "r = +1", bold=True)
-    words(picture, 625, 16, "Q(s′, a′) for each action a′", GREY)
-    values = {"forward": "46.0", "turn left": "37.1", "turn right": "37.1", "stop": "41.3"}
-    for index, (action, value) in enumerate(values.items()):
-        y, colour = 50 + 40 * index, GREY if index else GREEN
-        arrow(picture, [(447, 110), (548, y)], colour)
-        picture.rect(552, y - 15, 146, 30, PAPER if index else tint(GREEN), stroke=colour)
-        words(picture, 562, y, action, anchor="start", bold=not index)
-        words(picture, 688, y, value, anchor="end", bold=not index)
-    words(picture, 488, 52, "the best", GREEN, bold=True)
-    words(picture, 230, 180, "Q(s, forward) = 1 + 0.9 × 46 = 42.4", bold=True, size=15)
-    return picture
-
-
 def _update(title: str, cell: int, reward: int, values: tuple[float, float]) -> Picture:
     """The step on the left. On the right, the old value moves half way to its target."""
     picture = Picture(720, 185, title)
@@ -83,7 +63,7 @@ def _update(title: str, cell: int, reward: int, values: tuple[float, float]) -> 
     robot(picture, x - 4, 76, radius=19)
     arrow(picture, [(x + 22, 76), (x + 78, 76)], BLUE)
     words(picture, x + 82, 97, f"r = +{reward}", bold=True)
-    words(picture, 14, 15, "The step", anchor="start", bold=True)
+    words(picture, 14, 15, ("Later", "First")[cell], anchor="start", bold=True)
     old = values[cell]
     target = reward + (0 if cell else 0.9 * values[1])
     new = (old + target) / 2
@@ -101,32 +81,15 @@ def _update(title: str, cell: int, reward: int, values: tuple[float, float]) -> 
     for at in (350, 670):
         dashed(picture, (at, 56), (at, 104))
     arrow(picture, [(350, 60), (670, 60)], PURPLE)
-    words(picture, 510, 46, f"TD error δ = {target - old:g}")
+    words(picture, 510, 46, f"TD error = {target - old:g}")
     arrow(picture, [(350, 96), (510, 96)], BLUE)
-    words(picture, 430, 82, f"α × δ = {new - old:g}")
+    words(picture, 430, 82, f"α × {target - old:g} = {new - old:g}")
     return picture
 
 
-def first_update() -> Picture:
-    return _update("The step from B to the goal raises B's value", 1, 50, (0.5, 0))
+def updates() -> Picture:
+    first = _update("The step from B to the goal raises B's value", 1, 50, (0.5, 0))
+    return above(first, _update("The step from A to B passes B's value back", 0, 1, (0.5, 25)))
 
 
-def second_update() -> Picture:
-    return _update("The step from A to B passes B's value back", 0, 1, (0.5, 25))
-
-
-def off_policy() -> Picture:
-    picture = Picture(720, 170, "The action that is taken, and the action that is learned from")
-    box(picture, 60, 85, 90, 46, "s", BLUE)
-    box(picture, 230, 85, 90, 46, "s′", BLUE)
-    arrow(picture, [(107, 85), (183, 85)])
-    words(picture, 145, 70, "a, r")
-    best = "The best action in s′\nQ-learning's target uses this value"
-    taken = "The action taken in s′, perhaps at random\nSARSA's target uses this value"
-    for y, text, colour in ((42, best, GREEN), (128, taken, ORANGE)):
-        arrow(picture, [(277, 85), (366, y)], colour)
-        box(picture, 535, y, 330, 60, text, colour)
-    return picture
-
-
-DIAGRAMS = (loop, discount, bellman, first_update, second_update, off_policy)
+DIAGRAMS = (loop, discount, updates)

@@ -30,6 +30,8 @@ WRONG = {
         ({"goal": 5, "crash": -1, "forward": -2, "other": -2}, "Crashing is still cheaper"),
         ({"goal": 5, "crash": -100, "forward": -2, "other": 0}, "stay put"),
         ({"goal": 50, "crash": -10, "forward": 1, "other": -0.1}, "below zero"),
+        ({"goal": 50, "crash": -10, "forward": -0.1, "other": 0}, "learn to wait"),
+        ({"goal": 500, "crash": -1, "forward": -2, "other": -2}, "learn to crash"),
     ],
     "01.4": [
         (from_log(passes=1), "more times"),
@@ -42,6 +44,9 @@ WRONG = {
 ALSO_RIGHT = {
     "01.1": [lambda old, r, best, a, g: (1 - a) * old + a * (r + g * best)],
     "01.2": [lambda v, e, rng: rng.choice(4, p=e / 4 + (1 - e) * (np.arange(4) == v.argmax()))],
-    "01.3": [{"goal": 1000, "crash": -50, "forward": -2, "other": -2}],
+    "01.3": [
+        {"goal": 1000, "crash": -50, "forward": -2, "other": -2},
+        {"goal": 50, "crash": -10, "forward": -1, "other": -1},
+    ],
     "01.4": [from_log(), from_log(passes=20, alpha=1)],
 }

@@ -2,7 +2,6 @@
 assert echoes.sum() == 420 and echoes.mean() == 70 and np.median(echoes) == 50.5
 assert good.mean() == 50 and np.isclose(good.std(), np.sqrt(2))
 assert log.mean(axis=0).tolist() == [20, 50, 80] and log.mean(axis=1).tolist() == [52, 48, 51, 49]
-assert np.isclose(readings[:3] @ weights, 49.9)
 assert (readings > 50).sum() == 3 and readings[readings > 50].mean() == 91
 assert corrected[0] == 51 and original.tolist() == [51, 0, 50, 52] and safe[0] == 51.5
 

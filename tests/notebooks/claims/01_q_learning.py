@@ -1,28 +1,37 @@
 # Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
-assert (q_b, q_a) == (25, 12) and np.isclose(update(30, 1, 20, 0.2, 0.9), 27.8)
-assert evaluate(QTable(world, q), world).success_rate == evaluate(table, world).success_rate == 1
-assert sum(arrived) < 500 and sum(arrived[:100]) < 10
-assert panel.table == table
-bottom_row = [(6, 5, "east", "near"), (6, 4, "east", "medium"), (6, 3, "east", "medium")]
-settled = train(world, 1_000_000, epsilon_decay=1)  # the Bellman diagram's four values
-assert np.allclose([settled[s]["forward"] for s in bottom_row], [50, 46, 42.4], atol=0.1)
-assert np.allclose(list(settled[bottom_row[1]].values()), [46, 37.1, 37.1, 41.3], atol=0.2)
+import re
+import subprocess
+import sys
 
-rates = {name: np.mean([r.success_rate for r in runs]) for name, runs in results.items()}
-assert 0.1 < rates["ε shrinks, 100 episodes"] < 0.9 <= rates["ε shrinks, 600 episodes"]
-assert rates["always random, 600 episodes"] <= 0.15
-assert rates["always random, 100,000 episodes"] == 1 and 3000 < one_in < 4000
-assert rates["never random, 100 episodes"] > rates["ε shrinks, 100 episodes"]
+from gymnasium.utils.env_checker import check_env
 
-assert table[0, 2, "east", "near"]["forward"] < -5
-assert table.action((0, 2, "east", "near")).startswith("turn")
-assert table.action((0, 2, "east", "far")) == "forward"
-assert not any(table[0, 2, "east", "far"].values())
+assert Grid is OurGrid and learn is our_learn and reward == -10
+assert tuple(MAZE) == GridWorld().maze.rows
+check_env(Grid(), skip_render_check=True)
+assert np.isclose(30 + 0.2 * (1 + 0.9 * 20 - 30), 27.8)
 
-honest = evaluate(table, keen_world).mean_return
-for seed in range(10):
-    hacked = evaluate(train(keen_world, 3000, seed, epsilon_decay=0.999), keen_world, 1)
-    assert hacked.outcomes[0] == "out of steps" and hacked.mean_return > 3 * honest
-assert np.mean([600 - train(world, seed=seed).successes.sum() for seed in range(20)]) > 200
-myopic = [evaluate(train(world, seed=seed, gamma=0), world, 1).outcomes[0] for seed in range(100)]
-assert 25 < myopic.count("success") < 75 and "crash" not in myopic
+tables = [learn(Grid(), 800, seed=seed) for seed in range(10)]
+assert sum(drive(Grid(), q)[1] == 50 for q in tables) >= 9
+early = np.array([learn(Grid(), 40, seed=seed).reshape(7, 7, -1).max(axis=2) for seed in range(10)])
+assert (
+    np.median(early[:, :2, :3].max(axis=(1, 2)))
+    > 0.5
+    > np.median(early[:, 5:, 4:].max(axis=(1, 2)))
+)
+for seed in range(3):
+    myopic = learn(Grid(), 800, gamma=0, seed=seed)
+    assert (myopic > 1.001).sum() <= 2 and drive(Grid(), myopic)[1] != -10
+
+assert arrivals(firm, firm_q) == 1 and before < 0.1 and after > 0.6
+best = np.zeros(16)  # the chance of arriving within the lake's 100 steps, by the best of all plans
+for _ in range(100):
+    best = [
+        max(sum(p * (r + best[s] * (not end)) for p, s, r, end in move) for move in moves.values())
+        for moves in slippery.unwrapped.P.values()
+    ]
+assert 0.73 < best[0] < 0.76
+
+# The saved program stands alone.
+assert set(re.findall(r"(?m)^(?:import|from) (\w+)", program.read_text())) == {"gymnasium", "numpy"}
+said = subprocess.check_output([sys.executable, "-I", program], text=True)
+assert "last reward of 50" in said and int(re.search(r"(\d+)% arrive", said)[1]) > 60

@@ -1,8 +1,13 @@
 # Runs when the lesson is refreshed, and compares its prose with that run. See tools/quotes.py.
-says("{} training episodes failed", 600 - sum(arrived))
-bottom_row = [(6, 5, "east", "near"), (6, 4, "east", "medium"), (6, 3, "east", "medium")]
-says("our hand-worked {}, {} and {}", *(table[state]["forward"] for state in bottom_row))
-says("In the top bar {} of the seeds", percent(results["ε shrinks, 100 episodes"]) / 100)
-says("only once in {} episodes", one_in)
-shows("every table has the route", percent(results["always random, 100,000 episodes"]) == 100)
-says("it knows that forward costs {}", -table[0, 2, "east", "near"]["forward"])
+shows("This plan crashes", reward == -10)
+q = learn(Grid(), 800)
+route, last = drive(Grid(), q)
+shows("It found the way", last == 50)
+says("find our {}, {} and {}", *(q[state].max() for state in route[-2:-5:-1]))
+shows("Solved, and you did not change", arrivals(firm, firm_q) == 1)
+says("arrives in {} run in ten", 10 * before)
+shows("arrives about three times in four", 0.7 < after < 0.78)
+shows(
+    "it aims straight away from it",
+    slippery_q[[4, 8, 9, 10, 13]].argmax(1).tolist() == [0, 3, 1, 0, 2],
+)
