@@ -29,7 +29,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "course-install.txt"  # a hash of the project, and the extras that are installed
 NEW, CHANGING = "unfinished", "changing"  # in the stamp until a first or a later install ends
-EXTRAS = {"test", "lint"}
+EXTRAS = {"test", "lint", "site"}
 UV = "uv>=0.13,<0.14"
 # The versions 3.x for which Numba has a wheel. `python -m tools.wheels` checks them.
 PYTHONS = {"an Intel Mac": (11, 13), "Windows on Arm": (12, 14), "this computer": (11, 15)}
@@ -196,9 +196,9 @@ def main(words: list[str]) -> int:
     command, *rest = words if words and not words[0].startswith("-") else ["lab", *words]
     if command == "test" and not (ROOT / "tests").is_dir():
         sys.exit("A student copy has no tests. `python3 start.py doctor` checks your install.")
-    extras = {"test": {"test"}, "install": set(rest)}.get(command, set())
+    extras = {"test": {"test", "site"}, "site": {"site"}, "install": set(rest)}.get(command, set())
     if extras - EXTRAS:
-        sys.exit("`start.py install` takes only the words test and lint.")
+        sys.exit("`start.py install` takes only the words test, lint and site.")
     try:
         install(extras)
     except KeyboardInterrupt:

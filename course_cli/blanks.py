@@ -23,7 +23,7 @@ def _code(notebook: masters.Notebook) -> list[str]:
     return [masters.source(cell) for cell in notebook["cells"] if cell["cell_type"] == "code"]
 
 
-def _blanked(path: Path) -> masters.Notebook:
+def blanked(path: Path) -> masters.Notebook:
     master = masters.read(path)
     notebook = masters.student_notebook(master)
     for cell in notebook["cells"]:
@@ -60,7 +60,7 @@ def _earned(notebooks: dict[str, list[str]]) -> dict[str, float]:
 
 
 def student_notebooks() -> dict[str, masters.Notebook]:
-    notebooks = {path.name: _blanked(path) for path in masters.master_paths()}
+    notebooks = {path.name: blanked(path) for path in masters.master_paths()}
     if not notebooks:
         raise ValueError("This is already a student copy. Make one from the full course.")
     with tempfile.TemporaryDirectory(prefix="sim2real-") as scratch:

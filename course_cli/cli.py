@@ -19,6 +19,7 @@ from course_cli.grader.marks import ATTEMPTS
 from course_cli.grader.running import Limits
 from course_cli.grader.submissions import LAYOUTS
 from course_cli.lab import open_lab
+from course_cli.website.build import build_site
 from course_lib import Calibration, Kit, Maze, QTable, pico
 from course_lib.arguments import number, whole
 from course_lib.engine import cores
@@ -55,6 +56,9 @@ def _parser() -> argparse.ArgumentParser:
         "virtual-pico", "print a port, and serve mpremote on it until Ctrl-C"
     ).add_argument
     add("--interpreter", choices=["auto", "micropython", "cpython"], default="auto")
+
+    add = command("site", "build the lessons and the manual as a web site").add_argument
+    add("folder", type=Path, help="a new folder, or one that this command has filled before")
 
     add = command("grade", "grade a class, running each notebook in a sandbox").add_argument
     add("submissions", type=Path, help="a folder or a zip")
@@ -163,6 +167,8 @@ def main(arguments: list[str] | None = None) -> int:
                 _push(options)
             case "virtual-pico":
                 _virtual_pico(options.interpreter)
+            case "site":
+                print(f"The site is built. Open {build_site(options.folder)} in a browser.")
             case "grade":
                 _grade(options)
             case "student-copy":

@@ -1,0 +1,1 @@
+"""A trial of the JupyterHub that docs/instructors.md describes."""
