@@ -1,6 +1,8 @@
 """Installs the course into .venv if that is needed, and then:
 
-python3 start.py               opens the first lesson in JupyterLab
+python3 start.py               opens JupyterLab where you left off
+python3 start.py progress      shows your lessons, your points and what comes next
+python3 start.py update        brings new and corrected files, and keeps your work
 python3 start.py test          runs the quick tests; further arguments go to pytest
 python3 start.py test --slow   runs the other tests
 python3 start.py install       compiles the simulators, and opens nothing
@@ -29,7 +31,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "course-install.txt"  # a hash of the project, and the extras that are installed
 NEW, CHANGING = "unfinished", "changing"  # in the stamp until a first or a later install ends
-EXTRAS = {"test", "lint", "site"}
+EXTRAS = {"test", "lint", "site", "update"}
 UV = "uv>=0.13,<0.14"
 # The versions 3.x for which Numba has a wheel. `python -m tools.wheels` checks them.
 PYTHONS = {"an Intel Mac": (11, 13), "Windows on Arm": (12, 14), "this computer": (11, 15)}
@@ -196,9 +198,10 @@ def main(words: list[str]) -> int:
     command, *rest = words if words and not words[0].startswith("-") else ["lab", *words]
     if command == "test" and not (ROOT / "tests").is_dir():
         sys.exit("A student copy has no tests. `python3 start.py doctor` checks your install.")
-    extras = {"test": {"test", "site"}, "site": {"site"}, "install": set(rest)}.get(command, set())
+    needs = {"test": {"test", "site"}, "site": {"site"}, "update": {"update"}}
+    extras = set(rest) if command == "install" else needs.get(command, set())
     if extras - EXTRAS:
-        sys.exit("`start.py install` takes only the words test, lint and site.")
+        sys.exit("`start.py install` takes only the words test, lint, site and update.")
     try:
         install(extras)
     except KeyboardInterrupt:

@@ -59,10 +59,10 @@ def _earned(notebooks: dict[str, list[str]]) -> dict[str, float]:
     return earned
 
 
-def student_notebooks() -> dict[str, masters.Notebook]:
-    notebooks = {path.name: blanked(path) for path in masters.master_paths()}
-    if not notebooks:
+def student_notebooks(lessons: set[str]) -> dict[str, masters.Notebook]:
+    if not (paths := masters.master_paths()):
         raise ValueError("This is already a student copy. Make one from the full course.")
+    notebooks = {p.name: blanked(p) for p in paths if masters.lesson_of(p.name) in lessons}
     with tempfile.TemporaryDirectory(prefix="sim2real-") as scratch:
         file = Path(scratch, "cells.json")
         file.write_text(json.dumps({name: _code(notebook) for name, notebook in notebooks.items()}))

@@ -12,20 +12,26 @@ import warnings
 from datetime import datetime
 from pathlib import Path
 
+from course_cli.clashes import tell
 from course_cli.course_copy import student_copy
 from course_cli.doctor import doctor
 from course_cli.grader.batch import DEFAULTS, Request, grade
 from course_cli.grader.marks import ATTEMPTS
 from course_cli.grader.running import Limits
 from course_cli.grader.submissions import LAYOUTS
-from course_cli.lab import open_lab
+from course_cli.lab import existing_folder, open_lab
+from course_cli.updating import update
 from course_cli.website.build import build_site
 from course_lib import Calibration, Kit, Maze, QTable, pico
 from course_lib.arguments import number, whole
 from course_lib.engine import cores
+from course_lib.grading import masters
+from course_lib.grading.overview import Overview
 from course_lib.robot.sensor_kinds import ENCODERS, GYROS
 from course_lib.robot.wiring import PRESETS
 from course_lib.simulators.virtual_pico.server import Server
+
+NEED_THE_FULL_COURSE = ("grade", "student-copy", "site")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -33,10 +39,19 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, about: str) -> argparse.ArgumentParser:
+        if name in NEED_THE_FULL_COURSE and not masters.master_paths():  # so it is not listed
+            return commands.add_parser(name, description=about, allow_abbrev=False)
         return commands.add_parser(name, help=about, description=about, allow_abbrev=False)
 
-    add = command("lab", "open JupyterLab at the first lesson; other options go to it").add_argument
-    add("--dir", type=Path, help="your working folder; missing lessons are copied into it")
+    add = command("lab", "open JupyterLab where you left off; other options go to it").add_argument
+    add("--dir", type=Path, help="your working folder; the lessons are copied into it")
+
+    add = command("progress", "show your lessons, your points and what comes next").add_argument
+    add("--dir", type=Path, help="your working folder")
+
+    add = command("update", "bring new and corrected files, and keep your work").add_argument
+    add("source", type=Path, nargs="?", help="a newer copy, or its zip; default: pull with git")
+    add("--dir", type=Path, help="your working folder")
 
     add = command("doctor", "check the install, widgets, ports and board").add_argument
     add("--port", help="also check the board on this port")
@@ -83,8 +98,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--no-sandbox", action="store_true", help="run the students' code with all your rights")
 
-    add = command("student-copy", "copy the course without its solutions").add_argument
-    add("folder", type=Path)
+    add = command("student-copy", "copy the course without its answers").add_argument
+    add("folder", type=Path, help="a new folder, or an earlier copy to add to and correct")
+    add("--lessons", nargs="+", metavar="NN", help="to release, or all; a new copy's default: all")
     return parser
 
 
@@ -161,6 +177,11 @@ def main(arguments: list[str] | None = None) -> int:
         match options.command:
             case "lab":
                 return open_lab(options.dir, unknown)
+            case "progress":
+                print(Overview.of(folder := existing_folder(options.dir)))
+                tell(folder)
+            case "update":
+                update(existing_folder(options.dir), options.source)
             case "doctor":
                 return doctor(options.port)
             case "push":
@@ -172,8 +193,7 @@ def main(arguments: list[str] | None = None) -> int:
             case "grade":
                 _grade(options)
             case "student-copy":
-                student_copy(options.folder)
-                print(f"The student copy is in {options.folder}.")
+                student_copy(options.folder.expanduser(), options.lessons)
     except (ValueError, OSError, pico.PicoError) as error:
         print(f"sim2real: {error}", file=sys.stderr)
         return 1

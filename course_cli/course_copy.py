@@ -1,56 +1,138 @@
-"""Copies of the course: a learner's working folder, and a student copy with no solutions."""
+"""Copies of the course: a learner's working folder, and a student copy with no answers."""
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import course_cli
 import course_lib
 import firmware
 from course_cli.blanks import student_notebooks
-from course_lib.files import course_root, write_atomically
+from course_cli.student_pages import CANNOT_WORK, for_lesson, for_manual
+from course_cli.updating import MANIFEST, Files, Manifest, deliver, report
+from course_lib.files import course_root
 from course_lib.grading import masters
+from course_lib.grading.place import course_folder
+from course_lib.refusals import InputError
 
 LESSONS = ("notebooks/*.ipynb", "exercises/*.ipynb", "docs/**/*.*", "README.md", "CHANGELOG.md")
 INSTALLER = ("exercises/checks/*.py", "start.py", "pyproject.toml", "environment.yml")
-FOR_INSTRUCTORS = ("instructors.md", "grading.md", "exercises.md", "demo.md")
+# The figures give the capstone away. The demo's notebook and code hold its quiz's answers.
+FOR_INSTRUCTORS = (
+    "instructors",
+    "grading",
+    "exercises",
+    "demo",
+    "figures",
+    "developing",
+    "hub",
+    "site",
+)
+WITHHELD = {f"docs/{page}.md" for page in FOR_INSTRUCTORS}
+WITHHELD |= {"notebooks/classroom_demo.ipynb", "course_lib/lessons/demo.py"}
+OF_A_LESSON = re.compile(rf"(?:notebooks/|exercises/(?:checks/[a-z]+)?)({masters.LESSON})[_.]")
+FOR_GIT = {
+    ".gitattributes": b"# A file that a student has changed stays whole.\n* merge=binary\n",
+    ".gitignore": b".venv/\n.sim2real/\n__pycache__/\n.ipynb_checkpoints/\n*.corrected*\n",
+    "exercises/.gitkeep": b"",  # the installer needs the folder, even before it has an exercise
+}
+HOW_TO_UPDATE = b"""
+## New lessons and corrections
+
+This is a student copy, and a lesson with no link has not been released yet. On a hub, click your
+instructor's link again. On your own computer, run `python3 start.py update`, or, if you were
+given a zip, `python3 start.py update NEW.zip`.
+[Your work is kept](docs/progress.md#updating).
+"""
 
 
-def _course(patterns: tuple[str, ...]) -> Iterator[tuple[Path, Path]]:
-    for pattern in patterns:
-        for path in course_root().glob(pattern):
-            yield path, path.relative_to(course_root())
+def _course(patterns: tuple[str, ...]) -> Files:
+    root = course_root()
+    paths = (path for pattern in patterns for path in sorted(root.glob(pattern)) if path.is_file())
+    names = {path.relative_to(root).as_posix(): path for path in paths}
+    return {
+        n: path.read_bytes() for n, path in names.items() if not re.search(r"/\.|\.corrected", n)
+    }
 
 
-def _copy(files: Iterator[tuple[Path, Path]], folder: Path) -> None:
-    """Only what is missing, so a learner's edits are safe. Copies are writable."""
-    for source, name in files:
-        if source.is_file() and not (folder / name).exists():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(folder / name, source.read_bytes())
+def _code() -> Files:
+    files = {}
+    for package in (Path(module.__path__[0]) for module in (course_cli, course_lib, firmware)):
+        for path in package.rglob("*.*"):
+            name = path.relative_to(package.parent).as_posix()
+            if path.is_file() and not re.search(r"^course_lib/course/|/\.|/__pycache__/", name):
+                files[name] = path.read_bytes()
+    return files
 
 
 def copy_lessons(folder: Path) -> None:
-    _copy(_course(LESSONS), folder)
+    """Fills a working folder from the install. A whole course has `sim2real update` instead."""
+    usable = course_folder(folder) == folder
+    if folder == course_root() or (usable and (folder / "course_lib").is_dir()):
+        return
+    try:
+        deliver(_course(LESSONS), folder, Manifest.of(folder))
+    except (InputError, OSError) as error:
+        if not usable:
+            raise
+        print(f"Your lessons were not brought up to date. {error}")
 
 
-def student_copy(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise ValueError(f"{folder} is not empty, and may hold solutions. Name a new folder.")
-    notebooks = student_notebooks()
-    (folder / "exercises").mkdir(parents=True)
-    for name, notebook in notebooks.items():
-        masters.write(notebook, folder / "exercises" / name)
-    files = _course(tuple(p for p in LESSONS + INSTALLER if p != "exercises/*.ipynb"))
-    _copy((file for file in files if file[1].name not in FOR_INSTRUCTORS), folder)
-    link = rf"\[([^\][]+)\]\((?:\.\./)?(?:docs/)?(?:{'|'.join(FOR_INSTRUCTORS)})[^)]*\)"
-    for page in [*folder.rglob("*.md"), *folder.rglob("*.ipynb")]:
-        text = page.read_text(encoding="utf-8")
-        text = re.sub(rf"(?m)^\| {link} \|[^|]*\|\n", "", text)  # its row in a list of pages
-        write_atomically(page, re.sub(link, r"\1", text))
-    for package in (Path(module.__path__[0]) for module in (course_cli, course_lib, firmware)):
-        sources = (*package.rglob("*.py"), *package.rglob("*.js"), *package.rglob("*.html"))
-        code = [p for p in sources if p.relative_to(package).parts[0] != "course"]
-        _copy(((path, path.relative_to(package.parent)) for path in code), folder)
+def _named(words: list[str], known: set[str]) -> set[str]:
+    typed = " ".join(words).lower().replace(",", " ").split()
+    named = {re.sub(r"^(?=\d[a-z]?$)", "0", word) for word in typed}
+    if unknown := named - known - {"all"}:
+        raise InputError(
+            f"There is no lesson {min(unknown)}. Choose from {' '.join(sorted(known))}, or all."
+        )
+    return named
+
+
+def student_copy(folder: Path, lessons: list[str] | None = None) -> None:
+    """A new copy has every lesson unless some are named. An old one keeps those that it has."""
+    manifest = Manifest.of(folder)
+    fresh = not folder.exists() or (
+        folder.is_dir() and all(p.name[0] == "." for p in folder.iterdir())
+    )
+    if not fresh and not manifest.lessons:
+        raise InputError(f"{folder} is not empty, and may hold solutions. Name a new folder.")
+    files = _course(tuple(p for p in LESSONS + INSTALLER if p != "exercises/*.ipynb")) | _code()
+    files |= {f"exercises/{path.name}": b"" for path in masters.master_paths()}
+    lesson_of = {name: found[1] for name in files if (found := OF_A_LESSON.match(name))}
+    named = _named(lessons or [], set(lesson_of.values()))
+    manifest.lessons = sorted({*manifest.lessons, *named} or {"all"})
+    released = set(lesson_of.values() if "all" in manifest.lessons else manifest.lessons)
+    for name, notebook in student_notebooks(released).items():
+        files[f"exercises/{name}"] = json.dumps(notebook).encode()
+
+    deleted = {name for name in manifest.files if not (folder / name).exists()}
+    deleted = {name for name in deleted & files.keys() if lesson_of.get(name) not in named}
+    absent = WITHHELD | deleted | {name for name, id in lesson_of.items() if id not in released}
+    files = {name: content for name, content in files.items() if name not in absent} | FOR_GIT
+    for name, content in files.items():
+        if name.endswith(".ipynb"):
+            files[name] = for_lesson(name, content, absent)
+        elif name.endswith(".md"):
+            files[name] = for_manual(name, content, absent, WITHHELD)
+        elif name == "start.py":  # its help
+            usage = re.compile(r"(?m)^python3 start\.py .*\n")
+            files[name] = usage.sub(
+                lambda m: "" if CANNOT_WORK.search(m[0]) else m[0], content.decode()
+            ).encode()
+    if "README.md" in files:
+        start, heading, rest = files["README.md"].partition(b"\n## ")
+        files["README.md"] = start + HOW_TO_UPDATE + heading + rest
+    pages = b"".join(content for name, content in files.items() if name.endswith((".md", ".ipynb")))
+    for name in [name for name in files if name.startswith("docs/images/")]:
+        if Path(name).name.encode() not in pages:
+            del files[name]
+
+    again = (folder / MANIFEST).exists()
+    written = deliver(files, folder, manifest, deleted)
+    print(f"The student copy is in {folder}. Its lessons: {' '.join(sorted(released))}.")
+    if again:
+        report(written, folder)
+    if deleted:
+        print(f"You deleted these, so they stay out: {', '.join(sorted(deleted))}.")

@@ -8,6 +8,7 @@ import gymnasium
 from course_lib import cell_order, display, pico
 from course_lib.calibration.measurements import Measurements
 from course_lib.calibration.result import Calibration
+from course_lib.grading import place
 from course_lib.learning.evaluation import evaluate, replay, simulate_noisy_transfer
 from course_lib.learning.evolution import train_network, try_out, tune
 from course_lib.learning.network import Network
@@ -73,5 +74,6 @@ def __getattr__(name: str) -> object:
 
 if display.in_notebook():
     cell_order.load_ipython_extension(display.shell())
+    display.shell().events.register("post_run_cell", place.note_cell)
 for _world in (GridWorld, Twin, MujocoTwin, Drive):
     gymnasium.register(f"sim2real/{_world.__name__}-v0", f"{__name__}:{_world.__name__}")

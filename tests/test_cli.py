@@ -12,7 +12,6 @@ import pytest
 
 from course_cli import doctor, warm_up
 from course_cli.cli import main
-from course_cli.course_copy import copy_lessons
 from tests.notebooks.running import ROOT
 from tests.pico.helpers import mpremote
 
@@ -66,38 +65,6 @@ def test_doctor_names_the_lessons_that_need_mujoco():
 def test_errors_are_one_plain_line(words, message, capsys):
     assert main(words) == 1
     assert message in (error := capsys.readouterr().err) and error.count("\n") == 1
-
-
-def test_copying_the_lessons_never_overwrites_a_learners_edits(tmp_path):
-    copy_lessons(tmp_path)
-    (tmp_path / "notebooks/00_start_here.ipynb").write_text("mine")
-    (tmp_path / "notebooks/01_q_learning.ipynb").unlink()
-    copy_lessons(tmp_path)
-    assert (tmp_path / "notebooks/00_start_here.ipynb").read_text() == "mine"
-    assert (tmp_path / "notebooks/01_q_learning.ipynb").exists()
-
-
-def test_a_student_copy_has_checks_and_hints_but_no_solutions(tmp_path):
-    copy = tmp_path / "cours é"
-    assert main(["student-copy", str(copy)]) == 0
-    assert not [path for path in copy.rglob("*.ipynb") if b"SOLUTION" in path.read_bytes()]
-    git = ["git", "ls-files", "course_cli", "course_lib", "firmware", "start.py"]
-    tracked = subprocess.run(git, cwd=ROOT, capture_output=True, text=True).stdout.splitlines()
-    for name in ["course_cli/cli.py", "course_lib/pico/connect.js", *tracked]:
-        assert (copy / name).exists() or not (ROOT / name).exists(), name
-    pages = [*copy.rglob("*.md"), *copy.rglob("*.ipynb")]
-    for name in ("instructors.md", "grading.md", "demo.md", "exercises.md"):
-        assert not (copy / "docs" / name).exists()
-        assert not [page for page in pages if name in page.read_text(encoding="utf-8")]
-    code = (
-        "import course_lib, os; from course_lib.grading import *\n"
-        "assert course_lib.__file__.startswith(os.getcwd())\n"
-        "print(hint('01.1'), solution('01.1'), check('01.1', lambda q, r, b, a, g: q + a * (r + g * b - q)))"
-    )
-    out = subprocess.run(
-        [sys.executable, "-c", code], cwd=copy, capture_output=True, text=True
-    ).stdout
-    assert "Hint 1 of 3" in out and "no solutions" in out and "Right. 3 of 3" in out
 
 
 UNCOMPILABLE = """

@@ -4,6 +4,7 @@ from course_lib.grading.cases import seeded, shared, varied
 from course_lib.grading.checking import check, hint, passed, solution
 from course_lib.grading.crossing import inside, offered, repeated
 from course_lib.grading.exercise import Exercise, plain, remark, require
+from course_lib.grading.overview import my_progress
 from course_lib.grading.turns import whose, your_turn
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "check",
     "hint",
     "inside",
+    "my_progress",
     "offered",
     "passed",
     "plain",

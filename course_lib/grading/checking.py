@@ -10,7 +10,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from course_lib.grading import masters
-from course_lib.grading.exercise import NOT_ATTEMPTED, RIGHT, WRONG, find, retirement
+from course_lib.grading.exercise import (
+    DIGEST,
+    NOT_ATTEMPTED,
+    RIGHT,
+    WRONG,
+    checks_file,
+    find,
+    retirement,
+)
+from course_lib.grading.place import note_points
 from course_lib.pico.discovery import UNDER_PYTEST
 
 COLOURS = {RIGHT: "#009E73", WRONG: "#D55E00", NOT_ATTEMPTED: "#68707B"}
@@ -57,7 +66,11 @@ def check(id: str, answer: Any) -> Note:
     if retired := retirement(id):
         return Note(retired, colour=COLOURS[NOT_ATTEMPTED])
     exercise = find(id)
+    digest = checks_file(masters.lesson_of(id))[DIGEST]
+    is_right[id] = False
+    note_points(id, 0, digest)  # which stands if the answer hangs, or ends the kernel
     verdict = exercise.mark(answer)
+    note_points(id, verdict.points, digest)
     is_right[id] = verdict.status == RIGHT
     heading, lines = {
         RIGHT: (f"Right. {exercise.points} of {exercise.points} points.", ()),
@@ -68,7 +81,8 @@ def check(id: str, answer: Any) -> Note:
         ),
     }[verdict.status]
     hints = [(f"Hint {n}", text) for n, text in enumerate(exercise.hints, 1)]
-    hints.append(("Still stuck?", f'Run `solution("{id}")` in a new cell.'))
+    way_out = f'Run `solution("{id}")` in a new cell.'
+    hints.append(("Still stuck?", way_out if masters.master_paths() else "Ask your instructor."))
     folded = () if is_right[id] else tuple(hints)
     remarks = (f"Warning: {text}" if warning else text for text, warning in verdict.remarks)
     warned = is_right[id] and any(remark.warning for remark in verdict.remarks)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 import runpy
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from numbers import Integral, Real
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -16,11 +18,13 @@ import numpy as np
 from course_lib.files import course_root
 from course_lib.grading.blame import explained, is_blank
 from course_lib.grading.cases import Remark, Round, after_decoys, current
+from course_lib.grading.place import kernel_folder
 from course_lib.refusals import InputError
 
 Part = Callable[[Any], None]
 RIGHT, WRONG, NOT_ATTEMPTED = "right", "wrong", "not attempted"
 UNSEEN_ROUNDS = 5  # one pass is enough, so that bad luck costs an honest answer nothing
+DIGEST = "__digest__"  # among a checks file's names: a hash of its text
 ONLY_SEEN = "It passes the cases that `check` uses, but fails other cases of the same kind."
 
 
@@ -174,10 +178,23 @@ class Exercise:
 
 
 @cache
-def checks_file(lesson: str) -> dict[str, Any]:
-    """The names that `exercises/checks/lessonNN.py` defines."""
-    path = course_root() / "exercises" / "checks" / f"lesson{lesson}.py"
-    return runpy.run_path(str(path)) if lesson.isalnum() and path.is_file() else {}
+def _run(path: Path) -> dict[str, Any]:
+    digest = hashlib.sha256(path.read_text(encoding="utf-8").encode()).hexdigest()[:12]
+    return runpy.run_path(str(path)) | {DIGEST: digest}
+
+
+def checks_named(name: str, folder: Path | None = None) -> dict[str, Any]:
+    """The names that a file of `exercises/checks/` defines, or none if there is no such file.
+
+    A learner's own folder comes first: on a hub it gains lessons that the install does not have.
+    """
+    roots = filter(None, (folder or kernel_folder(), course_root()))
+    paths = (root / "exercises" / "checks" / f"{name}.py" for root in roots)
+    return next((_run(path) for path in paths if name.isalnum() and path.is_file()), {})
+
+
+def checks_file(lesson: str, folder: Path | None = None) -> dict[str, Any]:
+    return checks_named(f"lesson{lesson}", folder)
 
 
 def retirement(id: str) -> str:
@@ -187,8 +204,8 @@ def retirement(id: str) -> str:
     return f"Exercise {id} has been retired from the course. It earns no points, and costs none."
 
 
-def exercises_of(lesson: str) -> dict[str, Exercise]:
-    found = {e.id: e for e in checks_file(lesson).values() if isinstance(e, Exercise)}
+def exercises_of(lesson: str, folder: Path | None = None) -> dict[str, Exercise]:
+    found = {e.id: e for e in checks_file(lesson, folder).values() if isinstance(e, Exercise)}
     if reused := list(filter(retirement, found)):
         raise InputError(f"Saved notebooks may answer the retired {reused[0]}. Choose a new id.")
     return found

@@ -6,16 +6,14 @@ import _thread
 import ast
 import inspect
 import re
-import runpy
 import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from course_lib.files import course_root
 from course_lib.grading.blame import explained
 from course_lib.grading.cases import Round, current
 from course_lib.grading.checking import COLOURS, Note
-from course_lib.grading.exercise import NOT_ATTEMPTED, RIGHT, WRONG, Mistake
+from course_lib.grading.exercise import NOT_ATTEMPTED, RIGHT, WRONG, Mistake, checks_named
 from course_lib.refusals import InputError
 
 PATIENCE_S = 30
@@ -29,8 +27,7 @@ class Finding(NamedTuple):
 
 
 def checks_of(lesson: str) -> dict[str, Callable[[Any], None]]:
-    path = course_root() / "exercises" / "checks" / f"turn{lesson}.py"
-    return runpy.run_path(str(path))["CHECKS"] if path.is_file() else {}
+    return checks_named(f"turn{lesson}").get("CHECKS", {})
 
 
 def our_name(name: str) -> str:

@@ -1,0 +1,215 @@
+"""Student copies, released week by week, and pulled with real git and real nbgitpuller."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from nbgitpuller import GitPuller
+
+from course_cli import blanks, course_copy
+from course_cli.clashes import clashes
+from course_cli.cli import main
+from course_cli.student_pages import for_manual
+from course_cli.updating import MANIFEST, Manifest
+from course_lib.grading import masters
+from tests.notebooks.running import ROOT
+from tests.test_docs import prose
+from tests.test_docs import test_every_link_works as links_work
+
+START, LESSON = "notebooks/00_start_here.ipynb", "notebooks/01_q_learning.ipynb"
+
+
+@pytest.fixture
+def corrections(monkeypatch):
+    """Words for the course to add to its files. The blank notebooks are not run."""
+    added, course = {}, course_copy._course
+
+    def corrected(patterns):
+        files = course(patterns)
+        return files | {name: with_words(files[name], name, added[name]) for name in added}
+
+    def blank(lessons):
+        paths = [p for p in masters.master_paths() if masters.lesson_of(p.name) in lessons]
+        return {path.name: blanks.blanked(path) for path in paths}
+
+    monkeypatch.setattr(course_copy, "_course", corrected)
+    monkeypatch.setattr(course_copy, "student_notebooks", blank)
+    return added
+
+
+def with_words(content, name, words, cell=0):
+    if not name.endswith(".ipynb"):
+        return content + words.encode()
+    notebook = json.loads(content)
+    notebook["cells"][cell]["source"].append(words)
+    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False).encode() + b"\n"
+
+
+def edit(path, words):
+    path.write_bytes(with_words(path.read_bytes(), path.name, words, -1))
+    return path.read_bytes()
+
+
+def release(copy, *lessons):
+    assert main(["student-copy", str(copy), *["--lessons"] * bool(lessons), *lessons]) == 0
+
+
+def git(folder, *words):
+    who = ["-c", "user.name=Instructor", "-c", "user.email=instructor@example.org"]
+    subprocess.run(["git", *who, *words], cwd=folder, check=True, capture_output=True)
+
+
+def publish(copy):
+    git(copy, "init", "-b", "main")
+    git(copy, "add", "-A")
+    git(copy, "commit", "-m", "A week")
+
+
+@pytest.mark.parametrize("lessons", [["00"], ["00", "1"], ["05B,16"], ["all"]], ids=" ".join)
+def test_a_copy_is_consistent(lessons, tmp_path, corrections):
+    release(tmp_path, *lessons)
+    for page in [*tmp_path.rglob("*.md"), *tmp_path.rglob("*.ipynb")]:
+        links_work(page)
+        cannot_work = (
+            r"start\.py test|student-copy|\btools[/.]\w|\btests/|BEGIN SOLUTION|`solution\(\""
+        )
+        assert not re.findall(cannot_work, prose(page)), page
+    names = " ".join(path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*"))
+    assert not re.findall(r"demo\.|solutions|figures\.md|instructors\.md", names)
+    assert "start.py test " not in (tmp_path / "start.py").read_text().split('"""')[1]
+    if lessons == ["00", "1"]:
+        assert set(re.findall(r"(?:notebooks/|exercises/|checks/[a-z]+)(\d\w*?)[_.]", names)) == {
+            "00",
+            "01",
+        }
+        assert "images/lessons/16_" not in names
+
+
+def test_a_manual_keeps_what_a_student_can_use():
+    page = "# T\n\nRun `tools/a.py`. Mind [the cable](x.md#a). See [more](x.md#a).\n\n## Test\n\nRun:\n\n```sh\npytest tests/\n```\n\n## Code\n\n```python\na\n\n\nb\n```\n"
+    kept = for_manual("p.md", page.encode(), {"x.md"}, {"x.md"}).decode()
+    assert kept == "# T\n\nMind the cable.\n\n## Code\n\n```python\na\n\n\nb\n```\n"
+
+
+def test_a_copy_runs_by_itself_with_checks_and_hints_but_no_solutions(tmp_path):
+    release(copy := tmp_path / "cours é", "01")
+    code = (
+        "import course_lib, os; from course_lib.grading import *; from course_cli.cli import main\n"
+        "assert course_lib.__file__.startswith(os.getcwd())\n"
+        "print(hint('01.1'), solution('01.1'), check('01.1', lambda q, r, b, a, g: q + a * (r + g * b - q)))\n"
+        "main(['progress']); main(['--help'])"
+    )
+    out = subprocess.check_output([sys.executable, "-c", code], cwd=copy, text=True)
+    assert "Hint 1 of" in out and "no solutions" in out and "Right." in out
+    assert "0 of 1 lessons" in out and "doctor" in out and "student-copy" not in out
+    assert (copy / "course_lib/views/panel.js").exists()
+
+
+@pytest.mark.slow
+def test_no_blank_exercise_of_a_whole_copy_earns_a_point(tmp_path):
+    release(tmp_path)
+    assert not [path for path in tmp_path.rglob("*.ipynb") if b"SOLUTION" in path.read_bytes()]
+
+
+def test_running_it_again_adds_and_corrects_and_keeps_the_instructors_changes(
+    tmp_path, corrections, capsys
+):
+    release(tmp_path, "00", "01")
+    mine = edit(tmp_path / LESSON, "Our room is B12.")
+    (tmp_path / "docs/board.md").unlink()
+    corrections |= {LESSON: "A fix.", "docs/twin.md": "A fix."}
+    assert main(["student-copy", str(tmp_path), "--lessons", "02", "99"]) == 1
+    assert "no lesson 99" in capsys.readouterr().err
+    for lessons in (["02"], []):
+        release(tmp_path, *lessons)
+        assert "01_q_learning.corrected.ipynb" in capsys.readouterr().out
+        assert Manifest.of(tmp_path).lessons == ["00", "01", "02"] and len(clashes(tmp_path)) == 1
+    assert (tmp_path / LESSON).read_bytes() == mine and not (tmp_path / "docs/board.md").exists()
+    assert b"A fix." in (tmp_path / "docs/twin.md").read_bytes()
+    links_work(tmp_path / "README.md")
+    assert b"](notebooks/02_" in (tmp_path / "README.md").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "way", ["hub", *(pytest.param(way, marks=pytest.mark.slow) for way in ("git", "zip"))]
+)
+def test_three_weeks(way, tmp_path, corrections, capsys):
+    copy, student = tmp_path / "copy", tmp_path / "student"
+
+    def update():
+        """What the student is told."""
+        publish(copy)
+        if way == "hub":
+            list(GitPuller(copy.as_uri(), str(student), branch="main").pull())
+            return " ".join(map(str, clashes(student)))
+        source = (
+            [shutil.make_archive(tmp_path / "week", "zip", tmp_path, "copy")]
+            if way == "zip"
+            else []
+        )
+        capsys.readouterr()
+        assert main(["update", *source, "--dir", str(student)]) == 0
+        return capsys.readouterr().out
+
+    release(copy, "00", "01")
+    if way == "zip":
+        shutil.copytree(copy, student)
+    else:
+        publish(copy)
+        list(GitPuller(copy.as_uri(), str(student), branch="main").pull())
+    mine = {name: edit(student / name, "My note.") for name in (START, LESSON)}
+
+    corrections["docs/twin.md"] = "A fix."
+    release(copy, "02")  # which also adds links to both of those notebooks
+    assert ".corrected" not in update()
+    assert b"A fix." in (student / "docs/twin.md").read_bytes()
+    assert (student / "exercises/checks/lesson02.py").exists()
+
+    corrections[LESSON] = "A fix."
+    release(copy, "03")
+    assert "01_q_learning.corrected.ipynb" in update()
+    (beside,) = (student / name for name in clashes(student))
+    assert beside.read_bytes() == (copy / LESSON).read_bytes()
+    mine[beside] = edit(beside, "I carried on here.")
+
+    corrections[LESSON] = "Another fix."
+    release(copy)
+    assert "01_q_learning.corrected-2.ipynb" in update()
+    assert all((student / name).read_bytes() == content for name, content in mine.items())
+    for name in clashes(student):
+        (student / name).unlink()
+    release(copy, "04")
+    assert ".corrected" not in update()
+
+
+def test_an_update_that_cannot_work_changes_nothing(tmp_path, corrections, capsys):
+    release(old := tmp_path / "old", "00")
+    release(mine := tmp_path / "mine", "00", "01")
+
+    def refusal(*words):
+        assert main(["update", *map(str, words), "--dir", str(mine)]) == 1
+        return capsys.readouterr().err
+
+    assert "older copy" in refusal(old) and "did not come from git" in refusal()
+    assert "not a new student copy" in refusal(tmp_path / "missing.zip")
+    publish(mine)
+    git(mine, "remote", "add", "origin", str(tmp_path / "gone"))
+    assert "Could not fetch" in refusal() and (mine / LESSON).exists()
+
+
+def test_a_working_folder_gets_corrections_and_keeps_edits(tmp_path, corrections):
+    course_copy.copy_lessons(tmp_path)
+    (tmp_path / START).write_text("mine")
+    (tmp_path / "docs/board.md").unlink()
+    corrections |= {START: "A fix.", LESSON: "A fix."}
+    course_copy.copy_lessons(tmp_path)
+    assert (tmp_path / START).read_text() == "mine" and (tmp_path / "docs/board.md").exists()
+    assert b"A fix." in (tmp_path / LESSON).read_bytes()
+    assert [path.name for path in clashes(tmp_path)] == ["00_start_here.corrected.ipynb"]
+    (tmp_path / MANIFEST).write_text("damaged")
+    course_copy.copy_lessons(tmp_path)
+    shutil.copy(ROOT / "tests/samples/copy_v1.json", tmp_path / MANIFEST)
+    assert Manifest.of(tmp_path) == Manifest(["00", "01"], {START: ["2cf24dba5fb0a30e"] * 2})
