@@ -22,7 +22,7 @@ from course_lib.worlds.drive_episode import TOTAL
 from course_lib.worlds.fleet import Fleet
 
 Worlds = Drive | Sequence[Drive]
-FIRST_SPREAD, LAST_SPREAD = 0.2, 0.08
+FIRST_SPREAD, LAST_SPREAD = 0.2, 0.05
 
 
 class Search(NamedTuple):
@@ -134,15 +134,24 @@ def _evolve(
     return centre, search.returns
 
 
+def _mirror(net: Network) -> np.ndarray:
+    """For each weight, the place of the one that does its job with left and right exchanged."""
+    places = net.but(weights=np.arange(len(net.weights))).layers
+    blocks = [np.c_[weights[::-1, ::-1], biases[::-1]] for weights, biases in places]
+    by_period = places[0][0].reshape(-1, net.history, len(net.inputs))
+    blocks[0][:, :-1] = by_period[::-1, :, ::-1].reshape(len(by_period), -1)
+    return np.concatenate([block.ravel() for block in blocks]).astype(int)
+
+
 def train_network(
     world: Worlds,
     history: int = 4,
     seed: int = 0,
     *,
     hidden: int | Sequence[int] = 8,
-    generations: int = 100,
-    population: int = 40,
-    episodes: int = 6,
+    generations: int = 80,
+    population: int = 24,
+    episodes: int = 12,
 ) -> Network:
     """Evolve a network for the world's task. Every generation meets `episodes` new robots.
 
@@ -151,8 +160,17 @@ def train_network(
     first = world[0] if isinstance(world, list | tuple) and world else world
     net = Network.random(getattr(first, "unwrapped", first), history, hidden, seed)
     sizes = generations, population, episodes
-    weights, curve = _evolve(lambda v: net.but(weights=v), net.weights, world, seed, sizes)
-    trained = net.but(weights=weights)
+    places = np.arange(len(net.weights))
+    # A left bend is a right bend in a mirror. Tying each weight to its mirror image halves the
+    # search, and a loop that runs one way round then teaches both.
+    row = tuple(f"line[{index}]" for index in range(len(net.inputs)))
+    if net.inputs == row and not any(each.task for each in _for_training(world)):
+        places = np.minimum(places, _mirror(net))
+    free, tied = np.unique(places, return_inverse=True)
+    found, curve = _evolve(
+        lambda v: net.but(weights=v[tied]), net.weights[free], world, seed, sizes
+    )
+    trained = net.but(weights=found[tied])
     trained.curve = np.array(curve)
     return trained
 
