@@ -47,6 +47,7 @@ LINE_RUNS, MOST_TRIES = 4, 8
 TRIM_NOISE, TRIM_TOLERANCE = 0.002, 0.006  # in one full run, as shares of a wheel's speed
 SPEED_NOISE, SPEED_TOLERANCE = 0.01, 0.03
 TURN_NOISE, TURN_TOLERANCE = 0.006, 0.017
+FIRST_TRIM_SD = 0.1  # or a tape's error in the first, short run would be taken for a curve
 MODEL_DOUBT = 0.15  # how far a correction's effect may be from what was meant
 
 
@@ -101,7 +102,8 @@ def start_routine(routine: Routine, alone: bool) -> None:
     routine.alone, routine.calibration.speed_cm_s = alone, FIRST_SPEED
     routine.stage, routine.tries, routine.good_tries = NEAR, 0, 0
     routine.curve = routine.stretch = routine.left_turn = routine.right_turn = 1.0
-    routine.trim.variance = routine.speed.variance = routine.turn_time.variance = 1.0
+    routine.speed.variance = routine.turn_time.variance = 1.0
+    routine.trim.variance = FIRST_TRIM_SD**2
     for tally in (routine.left_wheel, routine.right_wheel, routine.spins):
         tally.true = tally.counted = 0.0
     _plan(routine)
@@ -280,8 +282,8 @@ def take(routine: Routine, log: list[float], ahead: float, left: float, degrees:
         routine.calibration.gyro_scale = clip(scale, 0.8, 1.25)
     elif stage == ROUGH or stage == LINE:
         done = _straight(routine, left_cm, right_cm)
-        if done and stage == LINE:
-            _fit_friction(routine)  # again, now that the cruising speed is well known
+        if stage == LINE:  # with the wrong friction, each change of trim would overshoot
+            _fit_friction(routine)
         if routine.amount >= ALONE_LEGS:
             _add(routine.left_wheel, left_cm, log[LEFT_CM])
             _add(routine.right_wheel, right_cm, log[RIGHT_CM])

@@ -88,7 +88,8 @@ def instruction(trial: Trial, expected: Expected, alone: bool) -> str:
         return f"{wall} Then stand clear: it drives by itself."
     mark = "Mark the floor under the robot's centre, and line it up with a straight edge."
     # Whatever was typed before, the 8 cm rule stops it at the wall.
-    aim = f"Point it at the wall, from the far end of the floor. {mark} It will drive"
+    caster = "Turn any swivelling caster to trail straight behind."
+    aim = f"Point it at the wall, from the far end of the floor. {mark} {caster} It will drive"
     far = f"about {expected.size:.0f} cm, and may curve."
     turns = f"{mark} It will make {trial.amount:g} quarter turn{'s' * (trial.amount > 1)} to the"
     return {

@@ -24,7 +24,7 @@ from course_lib.calibration.measurements import Measurements
 from course_lib.calibration.result import Calibration, fit_calibrations
 from course_lib.engine import from_columns
 from course_lib.engine.rng import reseed, within
-from course_lib.physics.arena import SimulatedBody, put_down, sonar_ahead_cm
+from course_lib.physics.arena import SimulatedBody, come_to_rest, put_down, sonar_ahead_cm
 from course_lib.robot.parameters import Robot
 from firmware.brain.controller import Controller
 from firmware.brain.duty import CALIBRATION_DUTY
@@ -46,6 +46,7 @@ from firmware.brain.trials import (
 
 TAPE_CM = 0.5
 PROTRACTOR_DEG = 2.0
+CASTER_ASKEW = 0.1  # the share of its angle that is left when a person has set it to trail
 Runner = Callable[..., None]  # (kernel, pools, seed, first, out), on an OpenFloor
 
 
@@ -103,6 +104,9 @@ def as_measurements(rows: list[Row], decay: str, simulated: bool, track_cm: floa
 def set_up(body: SimulatedBody, wall_cm: float) -> None:
     """Put the robot on a mark on an open floor, facing a wall placed by tape."""
     put_down(body, 0.0, 0.0, 0.0)
+    if body.caster != 0:  # as they are told to, since its swing would be taken for a curve
+        body.caster *= CASTER_ASKEW
+        come_to_rest(body)
     body.wall_x_cm = body.x + sonar_ahead_cm(body) + wall_cm + within(body.rng, TAPE_CM)
 
 
