@@ -15,6 +15,7 @@ from course_lib.learning.network import Network
 from course_lib.learning.recipes import train_robust
 from course_lib.learning.table import QTable, choose_action_safe
 from course_lib.learning.training import train
+from course_lib.pico.matched_twin import match_twin
 from course_lib.progress_bar import progress
 from course_lib.robot.flaws import FLAWS
 from course_lib.robot.kit import Kit
@@ -53,6 +54,7 @@ __all__ = [
     "Wall",
     "choose_action_safe",
     "evaluate",
+    "match_twin",
     "pico",
     "progress",
     "replay",

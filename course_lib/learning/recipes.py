@@ -12,6 +12,7 @@ import numpy as np
 from course_lib.arguments import flag, one_of, seed_of
 from course_lib.calibration.result import Calibration
 from course_lib.engine import in_parallel
+from course_lib.engine.rng import TESTING
 from course_lib.learning.evaluation import evaluate
 from course_lib.learning.planning import Caution, Planner
 from course_lib.learning.runs import percent
@@ -144,7 +145,10 @@ def _validated(table: QTable, world: Twin, seed: int) -> float:
 
 
 def _learned(world: Twin, seed: int) -> QTable:
-    task, trials = world.task, [world]
+    task = world.task
+    if task == "goal":  # on other days, dead reckoning arrives too seldom to learn from
+        world = world.but(day="same")
+    trials = [world]
     if world.description.random_rooms:  # some that roam well there get boxed in by the classic maze
         trials.append(world.but(maze=None))
     elif task == "goal" and not world.description.own_robots:
@@ -195,6 +199,8 @@ def _planned(world: Twin, seed: int) -> QTable:
     for heat, (kept, episodes) in enumerate(progress(HEATS, "Trying routes")):
         left, runs = left[:kept], runs + episodes
         trial_seed = TRIAL_SEEDS + seed * len(HEATS) + heat
+        # Calibrate this heat's robots once, or every thread would.
+        world.description.calibrations(trial_seed, TESTING, range(episodes))
         jobs = [partial(evaluate, tables[n], world, episodes, trial_seed) for n in left]
         with contextlib.closing(in_parallel(jobs)) as results:
             for n, result in zip(left, results, strict=True):

@@ -3,38 +3,30 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from course_lib.arguments import number, one_of, seed_of, whole
-from course_lib.calibration.fitting import DATA_SHEET
 from course_lib.calibration.result import Calibration
+from course_lib.calibration.robot_like import USUAL, robot_like
 from course_lib.calibration.simulated_person import TAPE_CM
 from course_lib.engine import Kernel, pack
 from course_lib.learning.runs import Run, columns
-from course_lib.physics.arena import put_down
-from course_lib.physics.chassis import Chassis, command
+from course_lib.physics.chassis import Chassis
 from course_lib.physics.sonar import true_range
 from course_lib.refusals import InputError
-from course_lib.robot.flaws import FLAWS, FLOORS
 from course_lib.robot.kit import Kit, as_kit
 from course_lib.robot.parameters import Robot
 from course_lib.worlds.maze import Maze
 from firmware.brain.controller import EAST, FORWARD, HEADINGS, SILENT_CM, TURN_LEFT, TURN_RIGHT
-from firmware.brain.duty import CALIBRATION_DUTY, TURN_DUTY
-from firmware.brain.motion import SETTLE_MS
-from firmware.brain.trials import LEG_CM
 
 __all__ = ["RealRun", "imagine", "robot_like", "watched"]
 
 LOGGED = ("t_s", "row", "col", "heading", "reading_cm", "state", "action", "drive_ms")
 OUTCOMES = ("success", "crash", "other")
-USUAL = {
-    name: (low + high) / 2 for flaw in FLAWS.values() for name, (low, high) in flaw.ranges.items()
-} | {"slip": FLOORS["laminate"], "friction": 0.0}  # ideal motors
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -165,50 +157,3 @@ def imagine(run: RealRun, guesses: Any) -> Imagined:
         miss = np.abs(to_tape[:, -2:-1] * (1 - shares) + to_tape[:, -1:] * shares).min(axis=1)
         readings[:, -1] = run.steps.reading_cm[-1]
     return Imagined(x, y, readings, np.abs(miss))
-
-
-def robot_like(calibration: Calibration, kit: Kit | None = None, **others: float) -> Robot:
-    """A twin's robot for which this calibration is right. `others` set any other Robot field.
-
-    What the calibration and the `kit` leave open is as on an average reference robot, on laminate.
-    """
-    if not isinstance(calibration, Calibration):
-        raise InputError(f"robot_like needs a Calibration, not {calibration!r:.60}.")
-    for name in others:
-        one_of("A robot's field", name, Robot.__dataclass_fields__)
-    battery = calibration.speed_cm_s / DATA_SHEET.speed_cm_s / (1 + abs(calibration.trim))
-    turn_ms = (calibration.turn_left_ms + calibration.turn_right_ms) / 2
-    same = ("dead_zone", "lag_ms", "sonar_scale", "sonar_offset_cm", "track_cm")
-    fields = USUAL | as_kit(kit).robot_fields | {"mismatch": calibration.trim}
-    fields |= {name: getattr(calibration, name) for name in same}
-    if kit or calibration.track_cm != DATA_SHEET.track_cm or calibration.friction > 0:
-        fields["top_speed_cm_s"] = min(max(Robot.top_speed_cm_s * battery, 5), 100)
-        robot = _tuned(Robot(**fields | {"friction": max(calibration.friction, 0)}), calibration)
-    else:
-        quarter_turn_deg = 90 * DATA_SHEET.turn_left_ms / turn_ms / battery
-        robot = Robot(**fields | {"battery": battery, "quarter_turn_deg": quarter_turn_deg})
-    return replace(robot, **others)
-
-
-def _tuned(robot: Robot, calibration: Calibration) -> Robot:
-    """Friction has no simple inverse, so try a cell and a turn, and correct the robot by them."""
-    robot = replace(robot, battery=1.0)
-    cell_ms = 1000 * LEG_CM / calibration.speed_cm_s
-    turn_ms = (calibration.turn_left_ms + calibration.turn_right_ms) / 2
-
-    def after(left: float, right: float, ms: float, mismatch: float) -> Chassis:
-        body = Chassis()
-        body.robot = replace(robot, slip=0, placed_cm=0, placed_deg=0, mismatch=mismatch)
-        put_down(body, 0, 0, 0)
-        for duties, wait_ms in (((left, right), ms), ((0, 0), SETTLE_MS)):
-            command(body, *duties)
-            body.wait(wait_ms)
-        return body
-
-    for _ in range(2):
-        cm = after(CALIBRATION_DUTY, CALIBRATION_DUTY, cell_ms, 0).x * (1 + abs(robot.mismatch))
-        top = min(max(robot.top_speed_cm_s * LEG_CM / cm, 5), 100)
-        robot = replace(robot, top_speed_cm_s=top)
-    turned = math.degrees(after(-TURN_DUTY, TURN_DUTY, turn_ms, robot.mismatch).angle)
-    quarter = robot.quarter_turn_deg * 90 / max(turned, 1)
-    return replace(robot, quarter_turn_deg=min(max(quarter, 20), 180))

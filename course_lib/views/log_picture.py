@@ -13,8 +13,8 @@ from course_lib.display import picture_of
 from course_lib.learning.evaluation import replay
 from course_lib.learning.runs import Run
 from course_lib.learning.table import QTable, as_table
-from course_lib.pico.board_files import table_id
 from course_lib.pico.logs import LoggedRun
+from course_lib.pico.matched_twin import driven_by
 from course_lib.refusals import InputError
 from course_lib.robot.kit import Kit, as_kit
 from course_lib.robot.parameters import Robot
@@ -86,20 +86,6 @@ def _show_log(run: LoggedRun, maze: Maze | None = None) -> Picture:
     return above(_in_words(f"Run {run.headline}", run.findings), picture)
 
 
-def _driven_by(table: QTable, runs: list[LoggedRun]) -> list[LoggedRun]:
-    """A board's log outlasts its table. The id covers a table's actions, settings and room."""
-    wanted = table_id(table)
-    if own := [run for run in runs if run.table_id == wanted]:
-        return own
-    if not (others := sorted({run.table_id for run in runs} - {""})):
-        raise InputError("This log has lost the rows that name its table. Fetch it again.")
-    raise InputError(
-        f"These runs were driven by another table ({', '.join(others)}) than this one ({wanted}), "
-        "or with other settings, or for another room. Give the very table that you pushed, with "
-        "any .using(...), or push this one and drive again."
-    )
-
-
 def _typically(runs: Sequence[Run | LoggedRun]) -> str:
     decisions = np.median([len(run.steps) - 1 for run in runs])
     seconds = np.median([run.steps.t_s[-1] for run in runs])
@@ -113,12 +99,7 @@ def compare(
 
     Only the runs that `table` drove are compared.
     """
-    given = list(runs) if isinstance(runs, Iterable) else [runs]
-    if not all(isinstance(run, LoggedRun) for run in given):
-        raise InputError("compare takes a board's runs, from pico.run() or pico.fetch_log().")
-    if not given:
-        raise InputError("There are no runs to compare. Drive one, then call pico.fetch_log().")
-    logged = _driven_by(table := as_table(table), given)
+    logged, left_out = driven_by(table := as_table(table), runs)
     simulated = replay(table, twin, 20, seed)
     same_map = [run for run in simulated if run.maze == simulated[0].maze]
     typical = next((run for run in same_map if run.success), same_map[0])
@@ -150,6 +131,7 @@ def compare(
         lines.append(f"Run {run.number}, {run.verdict}. {' '.join(run.findings)}")
     if earlier := len(troubled[:-RUNS_EXPLAINED]):
         lines.append(f"Print the log to read about {earlier} more.")
-    if left_out := len(given) - len(logged):
-        lines.append(f"Left out: {left_out} of the log's {len(given)} runs, not of this table.")
+    if left_out:
+        given = left_out + len(logged)
+        lines.append(f"Left out: {left_out} of the log's {given} runs, not of this table.")
     return above(_in_words("Simulation against robot", lines), beside(*pictures))

@@ -10,7 +10,7 @@ STEADY = dict.fromkeys(["slip", "placed_cm", "placed_deg", "wild", "dropout", "b
 
 
 def drive(table, pushed):
-    return replay(table, Twin(robots=robot_like(TRUE, **STEADY), calibration=pushed))[0]
+    return replay(table, Twin(robots=robot_like(TRUE, **STEADY), calibration=pushed, day="same"))[0]
 
 
 def test_measuring_a_robot_like_a_calibration_gives_it_back():
