@@ -29,7 +29,6 @@ from .controller import (
 from .duty import cm_per_ms
 from .odometry import BIAS_SAMPLES, SAMPLE_MS, gyro_is_lost, sample, zero_odometer
 from .sensing import corrected, filter_echo, sonar_fault
-from .watching import clearance_cm
 
 BAD_DUTY = len(ENDINGS)
 PILOT_ENDINGS = ENDINGS + ("bad duty",)
@@ -103,6 +102,11 @@ def listening_ms(pilot: Pilot) -> float:
     return min(pilot.period_ms / 2, 30.0)
 
 
+def room_ahead_cm(controller: Controller) -> float:
+    """As `watching.clearance_cm`, whose module would bring a table's whole brain into the heap."""
+    return controller.sonar.reading_cm - controller.geometry.overhang_cm
+
+
 def idle_until(body: Body, controller: Controller, until_ms: float) -> None:
     """The button and the odometer get their turn even if that moment has passed."""
     left_ms = LONGEST_NAP_MS + 1
@@ -126,10 +130,10 @@ def watch_ahead(body: Body, controller: Controller, pilot: Pilot) -> None:
     cm = corrected(controller.sensor_map, controller.calibration, raw_cm)
     filter_echo(sonar, raw_cm, cm, min(left, right) > CREEP)
     end_run(controller, sonar_fault(sonar, controller.safety.on))
-    if too_close(clearance_cm(controller)):
+    if too_close(room_ahead_cm(controller)):
         pilot.hold = HOLD
     else:  # lost echoes must not let a waiting robot creep up to the wall
-        waiting = sonar.reading_cm >= SILENT_CM and left == 0 and right == 0
+        waiting = sonar.reading_cm >= SILENT_CM and max(abs(left), abs(right)) < CREEP / 2
         pilot.hold = max(pilot.hold - (1 if waiting else 3), 0)
 
 
@@ -157,7 +161,7 @@ def begin_drive(body: Body, controller: Controller, pilot: Pilot) -> None:
         next_ms = now(body) + PING_GAP_MS
         watch_ahead(body, controller, pilot)
         idle_until(body, controller, next_ms)
-    pilot.hold = HOLD if too_close(clearance_cm(controller)) else 0
+    pilot.hold = HOLD if too_close(room_ahead_cm(controller)) else 0
     pilot.started_ms = pilot.due_ms = now(body)
     pilot.driven_ms = -AT_REST_MS
     take_readings(body, controller, pilot)
@@ -167,14 +171,13 @@ def safe_duties(
     controller: Controller, pilot: Pilot, left: float, right: float
 ) -> tuple[float, float]:
     """The 8 cm rule takes away forward motion only, so the robot can still turn or back away."""
-    left, right = min(max(left, -1.0), 1.0), min(max(right, -1.0), 1.0)
     if not controller.safety.on:
         return left, right
     if controller.sonar.unanswered:
         return 0.0, 0.0
     # A fast robot could not stop in 8 cm, so it is slowed as it comes near.
     stopping_cm = STOPPING_MS * cm_per_ms(controller.calibration, 1.0, 1.0)
-    most = 0.0 if pilot.hold else max((clearance_cm(controller) - SAFE_CM) / stopping_cm, CREEP)
+    most = 0.0 if pilot.hold else max((room_ahead_cm(controller) - SAFE_CM) / stopping_cm, CREEP)
     excess = max((left + right) / 2 - most, 0.0)
     return left - excess, right - excess
 
@@ -185,9 +188,9 @@ def steer(body: Body, controller: Controller, pilot: Pilot, left: float, right: 
     if not (isfinite(left) and isfinite(right)):
         end_run(controller, BAD_DUTY)
         left = right = 0.0
-    asked = min(max(left, -1.0), 1.0) + min(max(right, -1.0), 1.0)
-    left, right = safe_duties(controller, pilot, left, right)
-    controller.halted = left + right != asked
+    asked_left, asked_right = min(max(left, -1.0), 1.0), min(max(right, -1.0), 1.0)
+    left, right = safe_duties(controller, pilot, asked_left, asked_right)
+    controller.halted = left != asked_left or right != asked_right
     drive(body, left, right)
     readings[LEFT_DUTY], readings[RIGHT_DUTY] = left, right
     if left != 0 or right != 0:
