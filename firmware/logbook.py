@@ -3,13 +3,10 @@
 import gc
 import os
 
-LOG = "log.csv"
-OLD_LOG = "log.old.csv"
 HEADER = (
     "# sim2real log 1\n"
     "run,step,t_ms,row,col,heading,reading_cm,state,action,drive_ms,speed,surprise,event\n"
 )
-ROTATE_BYTES = 32_000
 RESERVE_BYTES = 2000  # keeps a gap in the heap for the buffers of an open file
 MAX_ROWS = 400  # in one run, besides its last
 
@@ -38,23 +35,27 @@ def is_foreign(name: str) -> bool:
 
 
 class Logbook:
+    NAMES = "log.csv", "log.old.csv"
+    HEAD, ROTATE_BYTES, PREFIX = HEADER, 32_000, "log:"
+
     def __init__(self, report: bool) -> None:
+        new, old = self.NAMES
         self.report = report
-        self.run = (_last_run(LOG) or _last_run(OLD_LOG)) + 1
+        self.run = (_last_run(new) or _last_run(old)) + 1
         self.waiting: list[str] = []
         self.rows = 0
         self.reserve: bytearray | None = bytearray(RESERVE_BYTES)
-        self.foreign = [name for name in (LOG, OLD_LOG) if is_foreign(name)]
+        self.foreign = [name for name in self.NAMES if is_foreign(name)]
         for name in self.foreign:
             print(name, "is not the course's, so this run is not logged. Rename it, or push again.")
         try:
-            size = os.stat(LOG)[6]
-            if size > ROTATE_BYTES and not self.foreign:
-                os.rename(LOG, OLD_LOG)
+            size = os.stat(new)[6]
+            if size > self.ROTATE_BYTES and not self.foreign:
+                os.rename(new, old)
                 size = 0
         except OSError:
             size = 0
-        self.header = "" if size else HEADER
+        self.header = "" if size else self.HEAD
 
     def add(self, row: str, last: bool = False) -> None:
         self.rows += 1
@@ -70,7 +71,7 @@ class Logbook:
         self.reserve = None
         try:
             if not self.foreign:
-                with open(LOG, "a") as file:
+                with open(self.NAMES[0], "a") as file:
                     file.write(self.header)
                     for row in self.waiting:
                         file.write(row)
@@ -80,5 +81,5 @@ class Logbook:
             pass  # a full flash or heap must not end the run
         if self.report:
             for row in self.waiting:
-                print("log:" + row, end="")
+                print(self.PREFIX + row, end="")
         self.waiting = []

@@ -41,7 +41,10 @@ def drive_once() -> str:
         sys.print_exception(error)
         return TROUBLE
     print("The run ended:", ending)
-    return READY if ending in ("arrived", "out of steps", "button") else TROUBLE
+    finished: tuple = ("arrived", "out of steps", "button")
+    if "own_code" in sys.modules:  # a function has no other way to finish
+        finished += ("out of time",)
+    return READY if ending in finished else TROUBLE
 
 
 def main() -> None:

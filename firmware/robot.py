@@ -61,12 +61,16 @@ def _estimates(controller: Controller) -> str:
     return f"{controller.estimator.speed:.3f},{controller.anomaly.surprise:.1f}"
 
 
-def run(report: bool = False) -> str:
+def run(report: bool = False, onlooker: object = None) -> str:
     """Drive at once, and return how the run ended. Raises `store.Refused` rather than start."""
     global _has_run
     table = _wired_table()
     if not table["drives"]:
         raise store.Refused("this table plays a game, and does not drive. Push a driving table.")
+    if "policy" in table:
+        import own_code
+
+        return own_code.run(table, report, onlooker)
     # Code that can move a wheel is imported only now that its hashes have been checked. Compiling
     # it takes much of the heap, so the first run reads the table again afterwards. A later one
     # keeps it, since a used heap may have no gap for a long line.

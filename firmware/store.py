@@ -7,7 +7,7 @@ from seal import file_hash, hmac_sha256, intact_seal
 
 TABLE = "q_table.json"
 KEY = "owner.key"
-FORMAT = 3
+FORMAT = 4
 PIECE = 256  # entries in each string: a used heap may have no gap for one long one
 ENTRIES = '"entries":[\n'
 DAMAGED = "the table on the board is damaged. Push it again."

@@ -58,6 +58,12 @@ def _jobs(board: str, wiring: Wiring) -> dict[int, tuple[str, str]]:
         by_gpio[wiring["standby"]] = ("Driver STBY", ORANGE)
     if wiring["gyro"]:
         by_gpio |= {wiring[line]: (f"Gyro {line.upper()}", ORANGE) for line in ("sda", "scl")}
+    sensors = wiring.get("line", ())
+    for index, gpio in enumerate(sensors):
+        ends = {0: " (leftmost)", len(sensors) - 1: " (rightmost)"} if len(sensors) > 1 else {}
+        output = "AO" if wiring["line_kind"] == "analog" else "DO"
+        output = "" if "xrp" in wiring else f" {output}"
+        by_gpio[gpio] = (f"Line sensor {index + 1}{output}{ends.get(index, '')}", GREY)
     for side, colour in (("left", BLUE), ("right", GREEN)):
         for letter, gpio in zip("AB", wiring.get(f"{side}_encoder", ()), strict=False):
             by_gpio[gpio] = (f"Encoder: {side} {letter}", colour)
@@ -119,7 +125,7 @@ def _as_list(title: str, wiring: Wiring) -> Picture:
         picture.text(60, y, f"GP{gpio}", 12, anchor="end", bold=True)
         picture.rect(72, y - 9, TAG, 18, mix(PAPER, colour, 0.14), stroke=colour)
         picture.text(80, y, job, 12)
-    note = "Nothing to wire: plug the two motors and the sonar into their own sockets."
+    note = "Nothing to wire: plug the motors, the sonar and the line sensors into their sockets."
     picture.text(12, picture.height - 20, note, 12, GREY)
     return picture
 
@@ -151,6 +157,8 @@ def show_wiring(
         notes += ["Power a gyro and encoders from 3V3 and GND."] * bool(
             wiring["gyro"] or wiring["encoders"]
         )
+        if "line" in wiring:
+            notes.append("Power line sensors from 3V3 and GND: on 5 V they would damage the pins.")
         notes += [NOTES[board]] if board in NOTES and not custom else []
     else:
         notes.append("A bare board uses no pins and will not drive.")

@@ -17,6 +17,7 @@ from course_lib.pico.errors import Busy, Dropped, Interrupted, NothingPushed, Pi
 from course_lib.pico.scripts import script
 from course_lib.pico.transport import HAND_BACK, SHORT_S, Exec, Put, Step
 from course_lib.pico.virtual_pico import APART, VirtualPico
+from course_lib.worlds.drive import Drive
 
 POLL_S = 0.1  # on Windows, an endless wait could not be interrupted
 STOP_S = 15.0
@@ -43,6 +44,7 @@ class Board:
         self.virtual = virtual  # set if it is this kernel's own
         self.was_attached = False  # it was found by its USB id
         self.table: QTable | None = None  # as last pushed, so that a run knows its map and kit
+        self.world: Drive | None = None  # or that of a function or a network
         self.unfinished: Progress | None = None
         self.unfinished_passes: dict[tuple[str, str], list[Any]] = {}  # by robot and file
         self._turn = threading.RLock()

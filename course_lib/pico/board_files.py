@@ -5,9 +5,10 @@ from __future__ import annotations
 import hashlib
 import hmac
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import firmware
 from course_lib.learning.table import QTable, entries_of
@@ -18,11 +19,25 @@ from course_lib.robot.wiring import schemes_of
 from course_lib.worlds.settings import controller_data
 from course_lib.worlds.tasks import TASKS
 
-FORMAT = 3
-KEY = "owner.key"
+FORMAT = 4
+KEY, SOURCE, WEIGHTS = "owner.key", "policy.py", "weights.bin"
+OWN_TASK = "own code"  # in place of a table's task
 PIECE = 256  # as in firmware/store.py
 MAX_STATES = 8000  # what fits beside the firmware in a 128 kB heap
 CHATTER_US_PER_CM = 2500  # a quarter of the time between true edges, at the fastest kit's 100 cm/s
+
+
+class Cargo(NamedTuple):
+    """What the board's file says of a table, or of a function or a network, besides the robot."""
+
+    id: str
+    task: str
+    controller: dict[str, Any]
+    drives: bool = True
+    walls: str = ""
+    entries: str = ""
+    parts: Sequence[list[Any]] = ()
+    policy: dict[str, Any] | None = None
 
 
 def sha256(content: bytes) -> str:
@@ -68,27 +83,42 @@ def _lines(document: Mapping[str, object]) -> list[str]:
 def table_file(
     table: QTable, code: dict[str, bytes], robot: Configuration, key: bytes | None = None
 ) -> bytes:
-    task, entries = TASKS[table.settings.task], letters(table)
-    kit, wiring, calibration = robot.kit, robot.wiring, robot.calibration
+    task = TASKS[table.settings.task]
+    cargo = Cargo(
+        table_id(table),
+        table.settings.task,
+        controller_data(table.settings, table.maze, robot.kit),
+        task.drives,
+        "".join(map(str, table.maze.walls.ravel())) if task.rules.has_goal else "",
+        letters(table),
+        [list(values) for values in table.encoding.parts.values()],
+    )
+    return board_file(cargo, code, robot, key)
+
+
+def board_file(
+    cargo: Cargo, code: dict[str, bytes], robot: Configuration, key: bytes | None
+) -> bytes:
+    kit, wiring, calibration, entries = robot.kit, robot.wiring, robot.calibration, cargo.entries
     sensors = kit.sensor_data(kit.wiring["gyro"], kit.wiring["encoders"])
     if wiring and wiring["encoders"] == "slotted":
         wiring["chatter_us"] = round(CHATTER_US_PER_CM * sensors["cm_per_count"])
     for_driving = {
-        "id": table_id(table),
+        "id": cargo.id,
         "wiring": wiring and wiring | {"schemes": schemes_of(wiring)},
-        "controller": controller_data(table.settings, table.maze, kit)
-        | {"calibration": vars(calibration), "sensors": sensors},
-        "walls": "".join(map(str, table.maze.walls.ravel())) if task.rules.has_goal else "",
+        "controller": cargo.controller | {"calibration": vars(calibration), "sensors": sensors},
+        "walls": cargo.walls,
+        **({"policy": cargo.policy} if cargo.policy else {}),
     }
     the_rest = {
         "format": "sim2real board",
         "version": FORMAT,
-        "task": table.settings.task,
-        "drives": task.drives,
+        "task": cargo.task,
+        "drives": cargo.drives,
         "board": robot.wiring_name,
         "kit": body_of(kit) if robot.knows_body else None,
         "origin": calibration.origin and calibration.origin._asdict(),
-        "parts": [list(values) for values in table.encoding.parts.values()],
+        "parts": cargo.parts,
         "code": {name: sha256(content) for name, content in code.items()},
         "states": len(entries),
     }

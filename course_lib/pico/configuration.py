@@ -11,8 +11,16 @@ from course_lib.robot.kit import BURGERBOT, MEASURED, Kit, kit_of
 from course_lib.robot.wiring import PRESETS, ROLES, Wiring, as_kept, name_of, with_pins
 
 
-def body_of(kit: Kit) -> dict[str, float]:
-    return {name: value for name, value in kit.arguments.items() if name in MEASURED}
+def body_of(kit: Kit) -> dict[str, Any]:
+    """Its measurements, and its caster unless that is the usual one for its shape."""
+    body = {name: value for name, value in kit.arguments.items() if name in MEASURED}
+    return body if unwired(body).caster == kit.caster else body | {"caster": kit.caster}
+
+
+def unwired(body: Mapping[str, Any]) -> Kit:
+    """A body may say where its line sensors are, which a kit that has none must deny."""
+    placed = any(name.startswith("line_") for name in body)
+    return kit_of({**body, "line": False} if placed else body)
 
 
 class Configuration(NamedTuple):
@@ -33,7 +41,9 @@ class Configuration(NamedTuple):
         # Before format 3, a board could not tell `Kit()` from no kit.
         knows_body = bool(kept["kit"]) if kept["version"] < 3 else kept["kit"] is not None
         preset = kept["board"].removesuffix(" with custom pins")
-        body = cls(kit_of(kept["kit"] or {}), False, knows_body, calibration)
+        # Before format 4 it named no caster.
+        caster = {"caster": "ball"} if kept["version"] < 4 and preset == "xrp" else {}
+        body = cls(unwired((kept["kit"] or {}) | caster), False, knows_body, calibration)
         return body.wired(preset, as_kept(preset, kept["wiring"]))
 
     @property
@@ -50,13 +60,16 @@ class Configuration(NamedTuple):
 
     def wired(self, preset: str, wiring: Wiring | None) -> Configuration:
         if not wiring:
-            return self._replace(kit=kit_of(body_of(self.kit)), knows_pins=False)
+            return self._replace(kit=unwired(body_of(self.kit)), knows_pins=False)
         usual = PRESETS[preset] or {}
         pins = {
             role: pin for role, pin in wiring.items() if role in ROLES and pin != usual.get(role)
         }
         sensors = {name: wiring[name] or False for name in ("gyro", "encoders")}
-        return self._replace(kit=self.kit.but(board=preset, pins=pins, **sensors), knows_pins=True)
+        sensors["line"] = wiring.get("line_kind", False)
+        body = body_of(self.kit) | {"caster": self.kit.caster}
+        kit = kit_of(body | sensors | {"board": preset, "pins": pins})
+        return self._replace(kit=kit, knows_pins=True)
 
 
 class Changes(NamedTuple):

@@ -2,35 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from course_lib.arguments import one_of
-from course_lib.calibration.result import Calibration, Origin, data_sheet
+from course_lib.calibration.result import Calibration
 from course_lib.files import PathLike
+from course_lib.learning.network import Network
 from course_lib.learning.policies import Policy, tabulate
 from course_lib.learning.table import QTable, as_table
-from course_lib.pico import export, on_board, transfer
-from course_lib.pico.board import Board, Identity
-from course_lib.pico.board_files import KEY, TABLE, code_files, key_bytes, table_file, table_id
-from course_lib.pico.configuration import Changes, Configuration, body_of
+from course_lib.pico import export, on_board
+from course_lib.pico.board import Board
+from course_lib.pico.board_files import code_files, key_bytes, table_file, table_id
+from course_lib.pico.configuration import Changes
 from course_lib.pico.discovery import NONE_FOUND, using
 from course_lib.pico.errors import PicoError, Unreachable
-from course_lib.pico.preflight import checklist, other_track
-from course_lib.pico.pushed import Pushed, watchers
+from course_lib.pico.own_push import OwnPush
+from course_lib.pico.preflight import Checklist, checklist
+from course_lib.pico.pushed import Pushed
+from course_lib.pico.pushing import Order, Push
 from course_lib.pico.scripts import script
+from course_lib.pico.simulation import as_drive
+from course_lib.pico.transport import Exec, Step
 from course_lib.refusals import InputError
-from course_lib.robot.kit import Kit, as_kit, kit_of
-from course_lib.robot.wiring import NO_SENSORS, PRESETS, slow_decay_note
+from course_lib.robot.kit import Kit, as_kit
+from course_lib.robot.wiring import PRESETS
 from course_lib.worlds.encoding import Encoding
 from course_lib.worlds.tasks import TASKS
 
-NO_BOARD = Identity([], "", "", None, None)  # files for a folder are meant for some real board
-
 
 def push(
-    table: QTable | Policy,
+    table: QTable | Network | Callable[..., Any],
     port: str | None = None,
     *,
     kit: Kit | None = None,
@@ -44,16 +47,16 @@ def push(
     gyro: str | bool | None = None,
     encoders: str | bool | None = None,
 ) -> Pushed:
-    """Put the table and the firmware on the attached Pico or, if there is none, the virtual one.
+    """Put a table, function or network on the attached Pico or, with none, the virtual one.
 
     Nothing moves. `kit` describes the robot, or `board` names just its wiring, and `pins` changes
     parts of that. `gyro` and `encoders` name those sensors, or remove them with False. The board
     keeps all these and its calibration unless you give new ones; a new real board is "bare".
     `key` authenticates the table, and the board then refuses any other. `to_folder` writes the
-    files to a folder or a .zip instead. A policy function needs the `world` whose states it takes.
+    files to a folder or a .zip instead. A function of the sensors, or a network, needs its `Drive`
+    as `world`, and a function of a state's number needs the world whose states it takes.
     `port="browser"` reaches a Pico on your own computer from a server, or else gives a zip.
     """
-    table = _table_of(table, world)
     board = None if board is None else one_of("board", board, PRESETS)
     if not isinstance(calibration, Calibration | None):
         raise InputError("calibration must be a Calibration. Open a file with Calibration.load.")
@@ -61,7 +64,17 @@ def push(
         raise InputError(f'This kit has board="{kit.board}". Leave out board=, or use kit.but().')
     if to_folder is not None and port is not None:
         raise InputError("Give either a port or a folder, not both.")
-    job = _Push(table, Changes(kit, board, pins, gyro, encoders, calibration), confirmed, key)
+    order = Order(
+        Changes(kit, board, pins, gyro, encoders, calibration),
+        [confirmed] if isinstance(confirmed, str) else list(confirmed),
+        None if key is None else key_bytes(key),
+        code_files(),
+    )
+    job: Push
+    if callable(table) and (drive := as_drive(world)):
+        job = OwnPush(table, drive, order)
+    else:
+        job = _TablePush(_table_of(table, world), order)
     if to_folder is not None:
         headline = f"Wrote the board's files to {to_folder}. No board was touched."
         return job.to_folder(Path(to_folder).expanduser(), headline)
@@ -72,13 +85,15 @@ def push(
         return job.to_folder(Path(export.ZIP), f"Not pushed. {error}")
 
 
-def _table_of(table: QTable | Policy, world: Any) -> QTable:
+def _table_of(table: QTable | Network | Policy, world: Any) -> QTable:
     if isinstance(getattr(table, "table", None), QTable):
         raise InputError("That is the panel itself. Push its table: pico.push(panel.table).")
+    if isinstance(table, Network):
+        raise InputError("A network needs the Drive that it is for: push(network, world=world).")
     if callable(table) != (world is not None):
         raise InputError(
-            "A policy function needs the world whose states it takes: push(policy, world=world). "
-            "A table knows its own, so it takes no world=."
+            "A policy function needs its Drive, or the world whose states it takes: "
+            "push(policy, world=world). A table knows its own, so it takes no world=."
         )
     if callable(table):
         as_table(QTable(world))
@@ -86,123 +101,39 @@ def _table_of(table: QTable | Policy, world: Any) -> QTable:
     return as_table(table).using()
 
 
-class _Push:
-    def __init__(
-        self, table: QTable, changes: Changes, confirmed: Iterable[str], key: str | bytes | None
-    ) -> None:
+class _TablePush(Push):
+    def __init__(self, table: QTable, order: Order) -> None:
         """Whatever can be refused without a board is refused here."""
-        self.table, self.table_id, self.trained_for = table, table_id(table), table.kit
-        self.changes, self.task = changes, TASKS[table.settings.task]
-        self.confirmed = [confirmed] if isinstance(confirmed, str) else list(confirmed)
-        self.key, self.code = None if key is None else key_bytes(key), code_files()
-        checklist(table, changes.calibration, self.confirmed)
-        if changes.kit or changes.board:
-            changes.made_to(Configuration(), table.kit)
+        self.table, self.task = table, TASKS[table.settings.task]
+        self.id, self.drives = table_id(table), self.task.drives
+        checklist(table, order.changes.calibration, order.confirmed)
+        super().__init__(table.kit, order)
 
-    def to_folder(self, path: Path, headline: str) -> Pushed:
-        files = self._files_for(NO_BOARD)
-        zipped = path.suffix.lower() == ".zip" and not path.is_dir()
-        self.notes += (export.write_zip if zipped else export.write_folder)(path, files)
-        link = path.as_posix() if zipped and not path.is_absolute() else ""
-        return self._report(headline, None, False, link)
+    def board_file(self) -> bytes:
+        self.table.kit = self.robot.kit
+        return table_file(self.table, self.code, self.robot, self.key)
 
-    def to_board(self, board: Board, why: str) -> Pushed:
-        found = transfer.survey(board, self.code, self.key)
-        files, now_holds = self._files_for(found.identity), ""
-        try:
-            installed = transfer.install(board, files, found, self.robot)
-            if installed.choices != "".join(map(str, self.table.values.argmax(axis=1))):
-                raise PicoError("The board's choices differ from the notebook's. Push again.")
-            board.table, now_holds = self.table, self.table_id
-        finally:
-            for watcher in list(watchers):
-                watcher.table_pushed(board.name, now_holds)
-        states = len(self.table.values)
-        self.notes.insert(0, f"It chooses the same action as the notebook in all {states} states.")
-        if copies := ", ".join(installed.copies):
-            self.notes.append(f"Files of yours were in the way, and are kept as {copies}.")
-        headline = f"Pushed to the {found.identity.machine} on {board.place}."
-        if interpreter := found.identity.virtual:
-            headline = f"Pushed to the VIRTUAL Pico (simulated, on {interpreter}). {why}".strip()
-        return self._report(headline, board.name, installed.override)
-
-    def _files_for(self, identity: Identity) -> dict[str, bytes]:
-        changes, before = (
-            self.changes,
-            Configuration.on_board(identity.kept, bool(identity.virtual)),
-        )
-        if changes.board == "bare" and identity.kept and not self.task.drives:
-            changes = changes._replace(board=None)  # a game uses no pins, so a robot keeps its own
-        self.robot = robot = changes.made_to(before, self.trained_for)
-        self.here = Origin.of_board(robot.kit, bool(identity.virtual), identity.serial)
-        self.table.kit = robot.kit
-        self._refuse_a_misfit(identity)
-        self.notes = self._notes(before)
-        table = table_file(self.table, self.code, robot, self.key)
-        return self.code | ({KEY: self.key} if self.key else {}) | {TABLE: table}
-
-    def _refuse_a_misfit(self, identity: Identity) -> None:
-        kit, given = self.robot.kit, self.changes.calibration
-        machine = identity.machine if identity.machine and not identity.virtual else "XRP"
-        if self.robot.preset == "xrp" and ("XRP" not in machine or "beta" in machine.lower()):
-            raise PicoError(
-                f'The wiring "xrp" is for the XRP Controller with an RP2350, and this is a '
-                f"{machine}. Name another board."
-            )
-        whose = f"The robot is {kit_of(body_of(kit))}. If that is wrong, push with its own kit=."
+    def refuse_a_misfit(self, whose: str) -> None:
         if self.task.drives and self.task.rules.has_goal:
             try:
-                kit.check_turns_in(self.table.maze)
+                self.robot.kit.check_turns_in(self.table.maze)
             except ValueError as error:
                 raise InputError(f"Not pushed. {error} {whose}") from None
-        if given and given.origin and given.origin.simulated and not identity.virtual:
-            raise InputError(
-                "Not pushed. That calibration was measured on a simulated robot, and no real one "
-                'drives the same. Push without it, then run pico.calibrate(port="usb", move=True).'
-            )
-        if given and given.origin and other_track(given, kit):
-            raise InputError(
-                f"Not pushed. That calibration is for another robot, with a track of "
-                f"{given.track_cm:g} cm and not {kit.track_cm:g}. {whose}"
-            )
 
-    def _notes(self, before: Configuration) -> list[str]:
-        kit, wiring, calibration = self.robot.kit, self.robot.wiring, self.robot.calibration
-        about = "new" if self.changes.calibration else "kept from the last push"
-        about = "none" if calibration == data_sheet(kit) else about
-        sensors = "".join(f", {s}={wiring[s]}" for s in NO_SENSORS if wiring and wiring[s])
-        notes = [f"Wiring: {self.robot.wiring_name}{sensors}. Calibration: {about}."]
-        notes += slow_decay_note(wiring)
-        if body_of(kit):
-            whose = ", kept from the last push" if before.knows_body else ", as trained"
-            notes.append(f"Body: {kit_of(body_of(kit))}{'' if self.changes.kit else whose}.")
-        if self.task.drives and kit.robot_fields != self.trained_for.robot_fields:
-            notes.append("This table was trained for another body. Train one with this kit=.")
-        if about == "new" and not calibration.origin and not self.here.simulated:
-            notes.append("That calibration does not say which robot it was measured on.")
-        if calibration.fast_decay and wiring:
-            notes.append(
-                "That calibration was made in fast decay, so the motors stay in it. The robot will "
-                "drive far truer after pico.calibrate()."
-            )
-        if wiring is None:
-            notes.append(
-                "A bare board uses no pins and will not drive. Name your wiring with board= or "
-                "kit=."
-            )
-        return notes
+    def check(self) -> list[Step]:
+        return [Exec(script(on_board.verify))]
 
-    def _report(self, headline: str, port: str | None, override: bool, link: str = "") -> Pushed:
-        items = checklist(
-            self.table,
-            self.robot.calibration,
-            self.confirmed,
-            override_on_board=override,
-            robot=self.here,
+    def judge(self, board: Board, answers: list[Any]) -> None:
+        if "".join(answers) != "".join(map(str, self.table.values.argmax(axis=1))):
+            raise PicoError("The board's choices differ from the notebook's. Push again.")
+        board.table, board.world, states = self.table, None, len(self.table.values)
+        self.notes.insert(0, f"It chooses the same action as the notebook in all {states} states.")
+
+    def checklist(self, override: bool) -> Checklist:
+        calibration, confirmed = self.robot.calibration, self.confirmed
+        return checklist(
+            self.table, calibration, confirmed, override_on_board=override, robot=self.here
         )
-        virtual = self.here.simulated or port is None
-        wiring = self.robot.wiring_name
-        return Pushed(headline, virtual, port, wiring, tuple(self.notes), items, link)
 
 
 def ask(state: Any, port: str | None = None) -> str:

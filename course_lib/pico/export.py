@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 from course_lib.files import write_atomically
-from course_lib.pico.board_files import KEY, TABLE, sha256
+from course_lib.pico.board_files import KEY, SOURCE, TABLE, WEIGHTS, sha256
 from course_lib.refusals import InputError
 
 ZIP = "pico_files.zip"
@@ -42,6 +42,9 @@ def write_folder(folder: Path, files: dict[str, bytes]) -> list[str]:
         if old != content and not ours:
             notes.append(_keep(path))
         write_atomically(path, content, private=name == KEY)
+    for path in (folder / name for name in (SOURCE, WEIGHTS) if name not in files):
+        if path.is_file() and sha256(path.read_bytes()).encode() in before:
+            path.unlink()  # the last push's
     return [*notes, "Copy everything in it to the top of the board, q_table.json last."]
 
 

@@ -16,7 +16,7 @@ from course_lib.calibration.simulated_person import (
 )
 from course_lib.pico import on_board, simulation
 from course_lib.pico.board import Board
-from course_lib.pico.board_files import sha256
+from course_lib.pico.board_files import OWN_TASK, sha256
 from course_lib.pico.configuration import Configuration
 from course_lib.pico.errors import CutShort, Interrupted, PicoError
 from course_lib.pico.scripts import script
@@ -36,6 +36,7 @@ class Guide:
             raise board.nothing_pushed()
         self.board, self.virtual = board, bool(identity.virtual)
         self.robot = Configuration.on_board(identity.kept, self.virtual)
+        self.holds_own_code = identity.kept["task"] == OWN_TASK
         if not self.robot.knows_pins:
             raise PicoError('This board is set up as "bare". Push with board= to name its wiring.')
         self.origin = Origin.of_board(

@@ -8,14 +8,17 @@ may have no firmware.
 import json
 import os
 import sys
-from binascii import hexlify
+from binascii import hexlify, unhexlify
 from collections.abc import Iterator
+from typing import Any
 
 from firmware.seal import file_hash, intact_seal
 
 TABLE = "q_table.json"
-LOGS = ("log.old.csv", "log.csv")
+TABLE_LOGS, DUTY_LOGS = ("log.old.csv", "log.csv"), ("log.duties.old.csv", "log.duties.csv")
+LOGS = TABLE_LOGS + DUTY_LOGS
 STAGED = ".s2r-new"
+_policy: Any = None  # lasts on the board from `begin_replay` to each `replay`
 
 
 def result(value: object) -> None:
@@ -57,7 +60,7 @@ def halt() -> dict:
             table = json.load(file)
         if wiring := table["wiring"]:
             lower_pins(wiring["left"] + wiring["right"] + [wiring["standby"]])
-        names = "version", "states", "board", "wiring", "kit", "origin", "code"
+        names = "version", "states", "board", "wiring", "kit", "origin", "code", "task"
         kept = {name: table.get(name) for name in names}
         kept["calibration"] = table.get("tuning") or table["controller"]["calibration"]
     try:
@@ -81,7 +84,7 @@ def describe() -> list:
         import store
 
         table = store.load()
-        holds = f"table {table['id']}, wired as {table['board']}"
+        holds = f"{'function' if 'policy' in table else 'table'} {table['id']}, wired as {table['board']}"
     except ImportError:
         holds = "no course firmware yet"
     except Exception as error:
@@ -174,6 +177,46 @@ def verify() -> Iterator[bool | str]:
         yield "".join(str(ACTIONS.index(robot.choose(table, state))) for state in states)
 
 
+def begin_replay(sensors: dict) -> bool:
+    """Loads the pushed function or network, touching no pin. Returns whether the 8 cm rule works."""
+    global _policy
+    import store
+
+    store.collect_often()
+    pushed = store.load()["policy"]
+    import gc
+
+    import own_code
+    from brain.controller import configure
+    from brain.pilot import safe_duties
+
+    _policy = own_code.Policy(pushed)
+    gc.threshold(-1)  # as in a run
+    configure(_policy.controller, {"sensors": sensors})
+    _policy.pilot.hold = 1
+    return safe_duties(_policy.controller, _policy.pilot, 1.0, 1.0) == (0, 0)
+
+
+def replay(rows: str, width: int) -> Iterator[list | str]:
+    """For each row of readings, its two duties and the microseconds that they took, or an error."""
+    import struct
+    import time
+
+    import own_code
+    from watchful import TooSlow
+
+    for at in range(0, len(rows), 8 * width):
+        readings = list(struct.unpack(f"<{width}f", unhexlify(rows[at : at + 8 * width])))
+        started = time.ticks_us()
+        try:
+            left, right = _policy.answer(readings)
+        except (Exception, TooSlow) as error:
+            _policy.memory.clear()
+            yield own_code.explain(error)
+            return
+        yield [left, right, time.ticks_diff(time.ticks_us(), started)]
+
+
 def checked_table(key: str) -> object:
     """One part of the table. The firmware refuses if it, or any code, is not as pushed."""
     import store
@@ -188,8 +231,19 @@ def choice(row: int) -> str:
     return robot.choose(store.load(), row)
 
 
-def log_lines() -> Iterator[str]:
-    for name in LOGS:
+def holds_policy() -> bool:
+    if not intact_seal(TABLE):
+        return False
+    with open(TABLE) as file:
+        return "policy" in json.load(file)
+
+
+def log_lines(of_duties: bool | None) -> Iterator[bool | str]:
+    """Which log it is, and then its lines. None takes the log of whatever the board holds."""
+    if of_duties is None:
+        of_duties = holds_policy()
+    yield of_duties
+    for name in DUTY_LOGS if of_duties else TABLE_LOGS:
         if is_foreign_log(name):
             raise Exception(
                 "Refused: " + name + " is a file of yours, so runs are not logged. "
@@ -205,6 +259,14 @@ def drive() -> None:
     import robot
 
     robot.run(report=True)
+
+
+def drive_watched(report: bool) -> str:
+    """On the virtual Pico, whose onlooker notes the truth at each of a function's steps."""
+    import robot
+    import virtual
+
+    return robot.run(report, lambda readings: virtual.ask("period", readings))
 
 
 def drive_and_forget() -> list:
@@ -233,6 +295,16 @@ def nudge(left: float, right: float) -> list[float]:
     import robot
 
     return robot.nudge(left, right)
+
+
+def read_line() -> list[float]:
+    """Each line sensor's mean of a few readings. Nothing moves."""
+    import store
+
+    wiring = store.load()["wiring"]
+    from drivers.line import line_sensors
+
+    return [sum(one.darkness() for _ in range(9)) / 9 for one in line_sensors(wiring)]
 
 
 def tell_rig(name: str, value: object) -> None:

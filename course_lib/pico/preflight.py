@@ -88,6 +88,15 @@ def why_uncalibrated(calibration: Calibration, kit: Kit, robot: Origin | None) -
     return next((reason for reason, applies in reasons.items() if applies), "")
 
 
+def for_any_policy(confirmed: Iterable[str], override_on_board: bool) -> list[Item]:
+    names = [confirmed] if isinstance(confirmed, str) else confirmed
+    ticked = {one_of("Each of confirmed", name, BY_HAND) for name in names}
+    return [
+        Item("The 8 cm override is on the board", override_on_board, "a push checks this"),
+        *(Item(text, name in ticked, f'confirm with "{name}"') for name, text in BY_HAND.items()),
+    ]
+
+
 def checklist(
     table: QTable,
     calibration: Calibration | None = None,
@@ -102,8 +111,6 @@ def checklist(
     `kit` is the table's own unless you give another. Only a push knows the last two arguments.
     """
     table = as_table(table)
-    names = [confirmed] if isinstance(confirmed, str) else confirmed
-    ticked = {one_of("Each of confirmed", name, BY_HAND) for name in names}
     stages = [stage for stage in table.training if stage.get("episodes")]
 
     def trained_with(noise: str, least: float) -> bool:
@@ -137,13 +144,7 @@ def checklist(
                 table.settings.near_cm >= near,
                 f"near_cm should be {near + 0.05:.1f} or more",
             ),
-            Item(
-                "The 8 cm override is on the board", bool(override_on_board), "a push checks this"
-            ),
-            *(
-                Item(text, name in ticked, f'confirm with "{name}"')
-                for name, text in BY_HAND.items()
-            ),
+            *for_any_policy(confirmed, bool(override_on_board)),
             Item("It is calibrated", not lacking, f"run pico.calibrate() for {lacking}"),
             *[turns] * bool(kit.robot_fields or not turns.passed),
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,15 +10,22 @@ from typing import Any
 from course_lib.arguments import seed_of
 from course_lib.calibration.simulated_person import on_calibration_day
 from course_lib.engine.rng import TESTING, stream
+from course_lib.learning.driving import described
 from course_lib.learning.environments import is_stock
+from course_lib.pico import on_board
+from course_lib.pico.scripts import script
+from course_lib.pico.transport import Exec, Step
 from course_lib.refusals import InputError
 from course_lib.robot.day import Day
 from course_lib.robot.kit import BURGERBOT, Kit
 from course_lib.robot.parameters import Event, Robot
+from course_lib.worlds.drive import Drive
 from course_lib.worlds.maze import Maze
 from course_lib.worlds.settings import controller_data, defaults
 from course_lib.worlds.tasks import TASKS
 from course_lib.worlds.twin import Twin
+
+PIECE = 4000  # characters of a scene that cross the virtual Pico's heap at a time
 
 
 def scene(
@@ -45,12 +53,30 @@ def scene(
     )
 
 
+def drive_scene(world: Drive, robot: Robot, seed: int, episode: int) -> dict[str, Any]:
+    about = world.description
+    event, day = about.events[episode % len(about.events)], about.day_of(seed, episode)
+    task = "goal" if about.maze and about.maze.goal else "roam"
+    setting = scene(robot, event, about.maze, task, seed, episode, about.simulator, day)
+    if about.maze:
+        setting["start_cell"] = about.maze.start[0] * about.maze.shape[1] + about.maze.start[1]
+    return setting | {"course": about.course_data(seed, episode)}
+
+
+def placing(setting: dict[str, Any]) -> list[Step]:
+    text = json.dumps(setting)
+    pieces = [[at, text[at : at + PIECE]] for at in range(0, len(text), PIECE)]
+    steps = [script(on_board.tell_rig, "scene", piece) for piece in pieces]
+    return [Exec(code) for code in (*steps, script(on_board.tell_rig, "place", None))]
+
+
 @dataclass
 class Simulation:
     twin: Twin = field(default_factory=Twin)
     seed: int = 0
     runs: int = 0
     trials: int = 0
+    drive: Drive | None = None  # if it was given one, whose robots are those of `twin`
 
     @property
     def robot(self) -> Robot:
@@ -67,13 +93,20 @@ class Simulation:
     def next_run(self, maze: Maze, task: str, kit: Kit) -> tuple[dict[str, Any], Maze, Event]:
         """The twin's own map wins, if it was given one."""
         description = self.twin.description
-        if description.arguments["maze"] is not None or description.actual:
+        own_map = self.drive.description.maze if self.drive else description.arguments["maze"]
+        if own_map is not None or description.actual:
             maze = description.map_of(self.seed, self.runs)
         event = description.events[self.runs % len(description.events)]
         robot, day = self.robot_of(kit), description.day_of(self.seed, self.runs)
         setting = scene(robot, event, maze, task, self.seed, self.runs, description.simulator, day)
         self.runs += 1
         return setting, maze, event
+
+    def next_drive(self, pushed: Drive) -> tuple[Drive, int, dict[str, Any]]:
+        """For a function: the world, the episode and its scene. A `Twin` has no track to offer."""
+        world, episode = self.drive or pushed, self.runs
+        self.runs += 1
+        return world, episode, drive_scene(world, world.draw(1, self.seed)[0], self.seed, episode)
 
     def next_trial(self, wall_cm: float, kit: Kit = BURGERBOT) -> dict[str, Any]:
         self.trials += 1
@@ -89,13 +122,22 @@ current = Simulation()
 def as_twin(twin: Any) -> Twin:
     if not is_stock(twin) or not isinstance(twin.unwrapped, Twin):
         raise InputError(
-            f"The virtual Pico needs a Twin or a MujocoTwin, such as Twin(floor='tiles'), "
+            f"The virtual Pico needs a Twin, a MujocoTwin or a Drive, such as Twin(floor='tiles'), "
             f"not {twin!r:.60}. Its pins drive the body directly, so a wrapper or a `step` of "
             "your own would be skipped."
         )
     return twin.unwrapped
 
 
-def simulate(twin: Twin, seed: int = 0) -> None:
-    """Wire the virtual Pico to this twin's first robot. Each later run is another day of its."""
-    vars(current).update(vars(Simulation(as_twin(twin).but(), seed_of(seed))))
+def as_drive(world: Any) -> Drive | None:
+    if not isinstance(getattr(world, "unwrapped", None), Drive):
+        return None
+    described(world)  # it refuses a wrapper
+    return world.unwrapped
+
+
+def simulate(twin: Twin | Drive, seed: int = 0) -> None:
+    """Wire the virtual Pico to this world's first robot. Each later run is another day of its."""
+    drive = as_drive(twin)
+    robots = as_twin(drive.description.twin if drive else twin).but()
+    vars(current).update(vars(Simulation(robots, seed_of(seed), drive=drive and drive.but())))

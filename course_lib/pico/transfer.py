@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from course_lib.pico import on_board
 from course_lib.pico.board import HALT, Board, Identity
@@ -27,7 +27,7 @@ class Found(NamedTuple):
 class Installed(NamedTuple):
     copies: list[str]  # of the owner's files that were in the way
     override: bool  # the 8 cm rule works
-    choices: str  # a digit for each state
+    answers: list[Any]  # the check's other results
 
 
 def _folders(files: Iterable[str]) -> list[str]:
@@ -56,7 +56,9 @@ def survey(board: Board, code: dict[str, bytes], key: bytes | None) -> Found:
     return Found(board.identity(said), files["hashes"], files["foreign_logs"])
 
 
-def install(board: Board, files: dict[str, bytes], found: Found, robot: Configuration) -> Installed:
+def install(
+    board: Board, files: dict[str, bytes], found: Found, robot: Configuration, check: list[Step]
+) -> Installed:
     hashes, kept = found.hashes, found.identity.kept
     changed = [name for name in files if hashes[name] != sha256(files[name])]
     # A file is ours if it is as the last push left it. Any other is kept under a new name.
@@ -76,10 +78,17 @@ def install(board: Board, files: dict[str, bytes], found: Found, robot: Configur
         # A temporary name sorts right after its file's, so littlefs can rename it in a single
         # write. With distant names, power loss in mid-rename can hide a neighbouring file.
         steps += board.copying(name + on_board.STAGED, files[name])
-    steps += [Exec(commit), SoftReset(), Exec(script(on_board.verify)), *HAND_BACK]
+    steps += [Exec(commit), SoftReset(), *check, *HAND_BACK]
     try:
         lines = progress(board.stream(steps, board.push_s), "Pushing")
-        copies, override, *choices = results(lines)
+        copies, override, *answers = results(lines)
     except PicoError as error:
         raise PicoError(f"{error} Any table on the board is still whole.") from None
-    return Installed(copies, override, "".join(choices))
+    return Installed(copies, override, answers)
+
+
+def replace_table(board: Board, table: bytes) -> None:
+    """For one that lists the very code that the board holds."""
+    commit = script(on_board.install, [(TABLE, sha256(table))], [], [])
+    steps = [*board.copying(TABLE + on_board.STAGED, table), Exec(commit), *HAND_BACK]
+    list(board.stream(steps, board.push_s))

@@ -1,8 +1,9 @@
-"""A guided check of the sonar, each wheel, and any encoders and gyro."""
+"""A guided check of the sonar, each wheel, and any other sensors."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from statistics import mean, median
 
 from course_lib.calibration import iterative, questions
@@ -20,6 +21,7 @@ from firmware.brain.trials import STAND
 DUTY = 0.6
 LEAST_COUNTS = 2  # with its second pin loose, a quadrature encoder counts one up and one down
 LEAST_TURN = 0.15  # of the rate that the kit's figures give, with no friction and no lag
+LEAST_CONTRAST = 0.25  # between the floor and the tape
 NO_SONAR = Item(
     "The sonar answers",
     False,
@@ -110,10 +112,42 @@ def _check_wheel(guide: Guide, side: str) -> list[Item]:
     return items
 
 
+def _line_readings(guide: Guide, tape_under: int, where: str) -> list[float]:
+    code = script(on_board.read_line)
+    if guide.virtual:
+        code = script(on_board.tell_rig, "tape_under", tape_under) + code
+        code += script(on_board.tell_rig, "tape_under", None)
+    else:
+        input(f"Stand the robot with {where}. Press Enter.")
+    return list(guide.board.call(code)[0])
+
+
+def _check_line(guide: Guide) -> Iterator[Item]:
+    """Tape under one sensor at a time must darken that one. Nothing moves."""
+    pins = guide.robot.kit.wiring["line"]
+    white = _line_readings(guide, -1, "every line sensor over the bare floor")
+    for index, pin in enumerate(pins):
+        name = f"sensor {index + 1} of {len(pins)} from the robot's left"
+        taped = _line_readings(guide, index, f"only line {name} over the tape")
+        changes = [after - before for before, after in zip(white, taped, strict=True)]
+        most = max(range(len(pins)), key=lambda one: abs(changes[one]))
+        fix = ""
+        if abs(changes[most]) < LEAST_CONTRAST:
+            fix = f"it hardly changed. Check its power, its height and its wire to GP{pin}"
+        elif most != index:
+            fix = f'the one on GP{pins[most]} saw it. List pins["line"] from left to right'
+        elif changes[index] < 0:
+            fix = f"it reads lower on the tape. {_to_reverse(guide, 'line')}"
+        yield Item(
+            f"Line {name} sees the tape ({white[index]:.2f} to {taped[index]:.2f})", not fix, fix
+        )
+
+
 def check_wiring(port: str | None = None, *, move: bool = False) -> Checklist:
     """Test the sonar, then turn each wheel for half a second. Lift a real robot's wheels first.
 
-    Encoders are tested with their wheels. A gyro is tested last, by a short turn on the floor.
+    Encoders are tested with their wheels. A gyro is tested by a short turn on the floor, and line
+    sensors with a piece of tape, except on an XRP that holds a table, which does not use them.
     If anything is wrong it raises a `PicoError`, so that the next line cannot drive the robot.
     """
     with using(port) as board, if_interrupted("The wiring is not checked yet."):
@@ -125,6 +159,9 @@ def check_wiring(port: str | None = None, *, move: bool = False) -> Checklist:
             items += [item for side in SIDES for item in _check_wheel(guide, side)]
         if guide.robot.kit.wiring["gyro"] and all(item.passed for item in items):
             items.append(_check_gyro(guide))
+        wiring = guide.robot.kit.wiring
+        if "line" in wiring and (guide.holds_own_code or "xrp" not in wiring):
+            items += _check_line(guide)
     label = " (simulated)" if guide.virtual else ""
     found = Checklist(tuple(item._replace(text=item.text + label) for item in items))
     if not found.passed:

@@ -5,7 +5,6 @@ from machine import Pin, time_pulse_us
 
 from .timing import busy_wait_us
 
-ECHO_TIMEOUT_US = 30_000
 SLOW_ECHO_MS = 250  # some sensors hold the echo pin this long when nothing comes back
 US_PER_CM = 58
 
@@ -28,6 +27,7 @@ class Sonar:
         self.trigger = SharedPin(echo) if self.one_pin else Pin(trigger, Pin.OUT, value=0)
         self.echo = Pin(echo, Pin.IN, Pin.PULL_DOWN)  # a loose wire would float
         self.pinged_ms = -1000.0
+        self.timeout_us = 30_000
 
     def ping(self, now_ms: float) -> float:
         if self.echo.value():  # timing the tail of an old echo would give a false short reading
@@ -39,7 +39,7 @@ class Sonar:
         self.trigger.value(1)
         busy_wait_us(12)
         self.trigger.value(0)
-        width_us = time_pulse_us(self.echo, 1, ECHO_TIMEOUT_US)
+        width_us = time_pulse_us(self.echo, 1, self.timeout_us)
         if width_us < 0:
             return NO_ECHO if width_us == -1 else NO_ANSWER
         return width_us / US_PER_CM

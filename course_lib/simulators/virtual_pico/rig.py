@@ -8,7 +8,7 @@ import numpy as np
 
 from course_lib.calibration.simulated_person import read_off, set_up
 from course_lib.engine.rng import reseed
-from course_lib.physics import arena
+from course_lib.physics import arena, course
 from course_lib.physics.chassis import Chassis
 from course_lib.robot.day import Day
 from course_lib.robot.geometry import Geometry
@@ -38,9 +38,13 @@ class Rig:
         self.sonar = Sonar()
         self.gyros = {name: chip() for name, chip in GYRO_CHIPS.items()}
         self.encoders = [Encoder(), Encoder()]
+        self.tape_under: int | None = None  # which line sensor a person holds it under; -1 is none
+        self.periods: list[tuple[list[float], dict[str, Any]]] = []  # readings, and the truth
+        self.watched: list[Any] = []  # every run's since they were last taken
         self.button = 0  # BOOTSEL; nobody is there to press it
         self.bridges: tuple[float, ...] = COASTING
         self._pins_changed = False
+        self.body.course = course.Course()
         arena.put_down(self.body, 0.0, 0.0, 0.0)
 
     def drive(self, *shares: float) -> None:
@@ -87,6 +91,23 @@ class Rig:
         gyro.sign = sign_of(wiring, "gyro")
         return gyro.transfer(self.body, *transfer)
 
+    def level(self, pin: int) -> float:
+        """On a line sensor's pin, as a share of 3.3 V."""
+        if pin not in self.wiring.get("line", ()):
+            return 1.0
+        index, robot = self.wiring["line"].index(pin), self.body.robot
+        if self.tape_under is None:
+            darkness = course.line_reading(self.body, index)
+        else:
+            darkness = robot.line_black if index == self.tape_under else robot.line_white
+        return darkness if sign_of(self.wiring, "line") > 0 else 1 - darkness
+
+    def period(self, readings: list[float]) -> None:
+        """A function is about to decide, or its run is over."""
+        self.active_us = self.now_us
+        (course.watch if self.periods else course.start_clock)(self.body)
+        self.periods.append((readings, dict(vars(self.body.course.truth))))
+
     def edges(self) -> list[Edge]:
         """What the encoders have done to their pins since the last call."""
         if not self.wiring["encoders"]:
@@ -126,9 +147,15 @@ class Rig:
         self.bridges, self._pins_changed = COASTING, True
         for encoder in self.encoders:
             encoder.phase = 0
+        body.course, self.tape_under = course.course_of(scene.get("course", {})), None
+        start = scene.get("start_cell", 0), scene.get("start_heading", 0)
         if body.rows:
             body.geometry = Geometry(**scene["geometry"])
-            start = scene["start_cell"], scene["start_heading"]
+        if "course" in scene:
+            body.wall_x_cm, self.periods = np.inf, []
+            self.watched.append(self.periods)
+            course.start_course(body, scene["seed"], scene["episode"], *start)
+        elif body.rows:
             arena.start_run(body, scene["seed"], scene["episode"], *start)
         else:
             reseed(body.rng, scene["seed"], scene["episode"])

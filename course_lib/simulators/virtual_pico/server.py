@@ -57,7 +57,7 @@ class Server:
         self._typed = bytearray()
         self._running = self._booting = self._interrupted = False
         self._boot_files: list[str] = []
-        self._orders = 0
+        self._orders, self._scene = 0, ""
         self._chip: subprocess.Popen[bytes] | None = None
         self._new_port = PtyPort if transport == "pty" else SocketPort
         banner = f"Virtual Pico (simulated) on {self.interpreter}".encode()
@@ -185,6 +185,8 @@ class Server:
             answer = rig.pulse(*arguments)
         elif name == "i2c":
             answer = rig.i2c(*arguments)
+        elif name == "level":
+            answer = rig.level(*arguments)
         elif name == "readline":
             self._lock.wait_for(lambda: b"\n" in self._typed or self._interrupted, 0.2)
             end = self._typed.find(b"\n") + 1
@@ -230,9 +232,20 @@ class Server:
                 case "wire":
                     rig.wiring = value
                     rig.edges()  # a new encoder has seen none of the turning so far
+                case "scene":  # a track is too long for the board's heap, so it comes in pieces
+                    at, piece = value
+                    self._scene = self._scene[:at] + piece
                 case "place":
                     # From the board it comes as text, which takes less of its heap.
+                    value = value or self._scene
                     rig.place(json.loads(value) if isinstance(value, str) else value)
+                case "period":
+                    rig.period(value)
+                case "watched":
+                    runs, rig.watched = rig.watched, []
+                    return runs
+                case "tape_under":
+                    rig.tape_under = value
                 case "pace":
                     self._pace = value
         return None

@@ -159,6 +159,7 @@ def install(path: str, blocks: int, modules: dict) -> dict:
     _modules["sys"] = Module(
         stdin=Module(readline=readline),
         stdout=sys.stdout,
+        modules=_modules,
         platform="rp2",
         implementation=sys.implementation,
         version=sys.version,

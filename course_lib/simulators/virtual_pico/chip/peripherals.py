@@ -109,6 +109,9 @@ class Pin:
         if level is None and self.mode == Pin.IN:
             if _inputs[1] and self.pull == Pin.PULL_DOWN:  # a held echo may end at any time
                 ask("sync")
+            if self.pull == Pin.PULL_UP and self.id not in _sensed and _edge_us is None:
+                level = ask("level", self.id)  # a line sensor's, unless it proves an encoder's
+                return _sensed.get(self.id, int(level > 0.5))
             return _sensed.get(self.id, 0 if self.pull == Pin.PULL_UP else _inputs[1])
         if level is None:
             return int(_levels.get(self.id, 0) > 0)
@@ -154,6 +157,14 @@ class PWM:
         """The chip freezes the pin where it is, possibly high. Assume the worst."""
         if _levels.get(self.id):
             _set(self.id, 1)
+
+
+class ADC:
+    def __init__(self, pin: Pin) -> None:
+        self.id = pin.id
+
+    def read_u16(self) -> int:
+        return round(4095 * ask("level", self.id)) * 65535 // 4095  # it has 12 bits
 
 
 class I2C:
@@ -235,6 +246,7 @@ def modules() -> dict:
         "machine": Module(
             Pin=Pin,
             PWM=PWM,
+            ADC=ADC,
             I2C=I2C,
             Timer=Timer,
             time_pulse_us=time_pulse_us,

@@ -1,0 +1,108 @@
+"""The log of a function's or a network's runs, read back."""
+
+from __future__ import annotations
+
+import csv
+import io
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from course_lib import files
+from course_lib.display import Pictured
+from course_lib.learning.runs import Run
+from course_lib.refusals import InputError
+from firmware.brain.pilot import LINE, MAX_LINES
+
+KIND, FORMAT = "log of duties", 1
+STEP = (
+    *("t_s", "sonar_cm", "heading_deg", "turn_deg_s", "left_cm", "right_cm"),
+    *("left_duty", "right_duty", *(f"line_{index}" for index in range(MAX_LINES))),
+)
+COLUMNS = ("run", *STEP, "event", "error")
+HEADER = f"# sim2real {KIND} {FORMAT}\n{','.join(COLUMNS)}\n"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DutyRun(Pictured):
+    """One run as the robot saw it. Each row of `steps` has readings, and the duties that followed.
+
+    The last row's duties are NaN. The columns are named as in a simulated run's. `halted` marks the rows
+    in which a safety rule changed the duties. If the code failed, `ending` is "error", and `error`
+    gives the cause and the line. On the virtual Pico, `truth` is what an onlooker saw.
+    """
+
+    number: int
+    policy_id: str
+    simulated: bool | None
+    ending: str
+    error: str
+    steps: np.recarray
+    halted: np.ndarray
+    truth: Run | None = None
+
+    @property
+    def source(self) -> str:
+        if self.simulated is None:
+            return "an unknown board (perhaps simulated)"
+        return "the virtual Pico (simulated)" if self.simulated else "a Pico"
+
+    def __repr__(self) -> str:
+        seen = f"; really: {self.truth.outcome}" if self.truth else ""
+        when = f"{self.ending} after {self.steps.t_s[-1]:.1f} s"
+        return f"<run {self.number} on {self.source}: {when}{seen}>{self.error and ' '}{self.error}"
+
+    def as_csv(self) -> str:
+        events = ["halted" * bool(halted) for halted in self.halted]
+        events[-1] = events[-1] if self.ending == "cut short" else self.ending
+        if self.simulated is not None:
+            board = "virtual" if self.simulated else "pico"
+            events[0] = f"start {self.policy_id} {board} {events[0]}".strip()
+        errors = [""] * (len(events) - 1) + [self.error]
+        table, text = np.full((len(events), len(STEP)), math.nan), io.StringIO()
+        for name in self.steps.dtype.names or ():
+            column = self.steps[name].reshape(len(events), -1)
+            at = LINE if name == "line" else STEP.index(name)
+            table[:, at : at + column.shape[1]] = column
+        for step, *words in zip(table.tolist(), events, errors, strict=True):
+            cells = ("" if math.isnan(value) else f"{value:.4f}" for value in step)
+            csv.writer(text, lineterminator="\n").writerow([self.number, *cells, *words])
+        return text.getvalue()
+
+
+def _run_of(number: int, values: list[list[float]], events: list[str], error: str) -> DutyRun:
+    start = re.match(r"start (\w+) (virtual|pico) ?", events[0])
+    events[0] = events[0][start.end() :] if start else events[0]
+    ending = "cut short" if events[-1] in ("", "halted") else events[-1]
+    policy_id, simulated = (start[1], start[2] == "virtual") if start else ("", None)
+    table, halted = np.array(values), np.array(events) == "halted"
+    fitted = ~np.isnan(table).all(axis=0)
+    kept = {name: table[:, at] for at, name in enumerate(STEP[:LINE]) if fitted[at] or "duty" in name}
+    if fitted[LINE:].any():
+        kept["line"] = table[:, LINE:][:, fitted[LINE:]]
+    layout = [(name, float, column.shape[1:]) for name, column in kept.items()]
+    steps = np.rec.fromarrays(list(kept.values()), dtype=np.dtype(layout))
+    return DutyRun(number, policy_id, simulated, ending, error, steps, halted)
+
+
+def parse_duties(text: str) -> list[DutyRun]:
+    files.check_version_line(KIND, text, FORMAT)
+    rows = files.parse_csv(text.rstrip("\0"), COLUMNS)
+    read = files.number_reader(rows, never_thousands=STEP)
+    runs: list[tuple[int, list[list[float]], list[str]]] = []
+    errors: dict[int, str] = {}
+    for line, row in rows:
+        number, event = int(read(line, "run", row["run"])), " ".join(row["event"].lower().split())
+        if not re.fullmatch(r"[a-z0-9 ]*", event) or not re.match(r"[A-Za-z]|$", row["error"]):
+            raise InputError(f"line {line} has an event that no board wrote. Fetch the log again.")
+        values = [read(line, n, row[n]) if row[n] or n == "t_s" else math.nan for n in STEP]
+        if not runs or runs[-1][0] != number or event.startswith("start"):
+            runs.append((number, [], []))
+        elif values[0] < runs[-1][1][-1][0]:
+            raise InputError(f"line {line} is out of order. Fetch the log again.")
+        runs[-1][1].append(values)
+        runs[-1][2].append(event)
+        errors[len(runs) - 1] = row["error"]
+    return [_run_of(*run, errors[index]) for index, run in enumerate(runs)]
