@@ -9,7 +9,7 @@ from logbook import Logbook
 HEADER = (
     "# sim2real log of duties 1\n"
     "run,t_s,sonar_cm,heading_deg,turn_deg_s,left_cm,right_cm,left_duty,right_duty,"
-    "line_0,line_1,line_2,line_3,line_4,event,error\n"
+    "line_0,line_1,line_2,line_3,line_4,step,event,error\n"
 )
 MAX_ROWS = 400  # besides a run's last. A longer run keeps every second step, or every third...
 _values = array("f", bytearray(4 * READINGS * (MAX_ROWS + 1)))  # once: a used heap has no such gap
@@ -29,11 +29,12 @@ class DutyLog(Logbook):
         self.halted = bytearray(MAX_ROWS + 1)
         for index in range(READINGS):  # in case it ends before its first readings
             _values[index] = 0
-        self.start, self.ending, self.error = "", "interrupted", ""
+        self.step, self.start, self.ending, self.error = 0, "", "interrupted", ""
         self.waiting = self  # type: ignore[assignment]
 
     def note(self, step: int, readings: list[float]) -> None:
         """A step that is not to be kept stays only until the next, so the last one survives."""
+        self.step = step
         self.rows = min((step + self.every - 1) // self.every, MAX_ROWS)
         for index in range(self.width):
             _values[self.rows * READINGS + index] = readings[index]
@@ -53,4 +54,5 @@ class DutyLog(Logbook):
                 cells[LEFT_DUTY] = cells[RIGHT_DUTY] = ""
                 event, error = self.ending, '"' + self.error.replace('"', '""') + '"'
             event = event if row else f"start {self.start} {event}".strip()
-            yield f"{self.run},{','.join(cells)},{event},{error}\n"
+            step = min(row * self.every, self.step)
+            yield f"{self.run},{','.join(cells)},{step},{event},{error}\n"

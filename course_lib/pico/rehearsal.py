@@ -14,6 +14,7 @@ import numpy as np
 from course_lib.learning.evaluation import replay
 from course_lib.pico import own_source, vetting
 from course_lib.pico.own_source import Source, refusal
+from course_lib.refusals import InputError
 from course_lib.worlds.drive import Drive
 from course_lib.worlds.drive_description import INPUTS
 from firmware.brain.controller import Sensors
@@ -98,7 +99,10 @@ def differing(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def _recorded(copy: Callable[..., Any], world: Drive) -> np.ndarray:
     seconds = min(world.seconds, MOST_STEPS * world.period_ms / 1000)
-    (run,) = replay(copy, world.but(simulator="twin", calibration=None, seconds=seconds))
+    try:
+        (run,) = replay(copy, world.but(simulator="twin", calibration=None, seconds=seconds))
+    except InputError as error:  # the copy's own refusal has the learner's line
+        raise (error.__cause__ if isinstance(error.__cause__, InputError) else error) from None
     steps, lines = run.steps[:-1], world.description.pilot_data["lines"]
     readings = np.zeros((len(steps), LINE + lines), "<f4")
     for name in set(INPUTS) & set(steps.dtype.names or ()):
