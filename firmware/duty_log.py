@@ -1,9 +1,9 @@
 """The log of a function's run. It waits in memory until the motors are off."""
 
-from array import array
+import struct
 
 from brain.controller import Controller
-from brain.pilot import LEFT_DUTY, LINE, MAX_LINES, READINGS, RIGHT_DUTY, Pilot
+from brain.pilot import LEFT_DUTY, LINE, MAX_LINES, RIGHT_DUTY, Pilot
 from logbook import Logbook
 
 HEADER = (
@@ -12,7 +12,8 @@ HEADER = (
     "line_0,line_1,line_2,line_3,line_4,step,event,error\n"
 )
 MAX_ROWS = 400  # besides a run's last. A longer run keeps every second step, or every third...
-_values = array("f", bytearray(4 * READINGS * (MAX_ROWS + 1)))  # once: a used heap has no such gap
+DUTIES_AT = struct.calcsize("<fefeee")
+PAGE = 16  # rows in each piece of memory: a used heap has no gap for them all
 
 
 class DutyLog(Logbook):
@@ -23,32 +24,35 @@ class DutyLog(Logbook):
         super().__init__(report)
         steps = int(controller.config.time_limit_ms / pilot.period_ms + 0.999)
         self.every, self.width = (steps - 1) // MAX_ROWS + 1, LINE + pilot.lines
-        turns, wheels = controller.sensors.gyro, controller.sensors.encoders
-        self.fitted = [True, True] + [turns or wheels] * 2 + [wheels] * 2 + [True] * 2
-        self.fitted += [index < pilot.lines for index in range(MAX_LINES)]
+        self.layout = f"<fef{self.width - 3}e"  # all but the time and the heading in 16 bits
+        self.size = struct.calcsize(self.layout)
+        self.pages = [bytearray(self.size * PAGE) for _ in range(MAX_ROWS // PAGE + 1)]
         self.halted = bytearray(MAX_ROWS + 1)
-        for index in range(READINGS):  # in case it ends before its first readings
-            _values[index] = 0
+        turns, wheels = controller.sensors.gyro, controller.sensors.encoders
+        self.fitted = [True] * 2 + [turns or wheels] * 2 + [wheels] * 2 + [True] * (2 + MAX_LINES)
         self.step, self.start, self.ending, self.error = 0, "", "interrupted", ""
         self.waiting = self  # type: ignore[assignment]
 
+    def _place(self, row: int) -> tuple[bytearray, int]:
+        return self.pages[row // PAGE], row % PAGE * self.size
+
     def note(self, step: int, readings: list[float]) -> None:
         """A step that is not to be kept stays only until the next, so the last one survives."""
-        self.step = step
-        self.rows = min((step + self.every - 1) // self.every, MAX_ROWS)
-        for index in range(self.width):
-            _values[self.rows * READINGS + index] = readings[index]
+        self.step, self.rows = step, min((step + self.every - 1) // self.every, MAX_ROWS)
+        page, at = self._place(self.rows)
+        struct.pack_into(self.layout, page, at, *readings[: self.width])
 
     def note_duties(self, left: float, right: float, halted: bool) -> None:
-        _values[self.rows * READINGS + LEFT_DUTY] = left
-        _values[self.rows * READINGS + RIGHT_DUTY] = right
+        page, at = self._place(self.rows)
+        struct.pack_into("<2e", page, at + DUTIES_AT, left, right)
         self.halted[self.rows] |= halted
 
     def __iter__(self):  # type: ignore[no-untyped-def]
         """Rows are made as they are written, since all of them would not fit the heap."""
         for row in range(self.rows + 1):
-            cells = [f"{_values[row * READINGS + i]:.4f}" for i in range(READINGS)]
-            cells = [cell if self.fitted[i] else "" for i, cell in enumerate(cells)]
+            values = struct.unpack_from(self.layout, *self._place(row))
+            cells = [f"{value:.4f}" * self.fitted[i] for i, value in enumerate(values)]
+            cells += [""] * (LINE + MAX_LINES - self.width)
             event, error = "halted" * self.halted[row], ""
             if row == self.rows:
                 cells[LEFT_DUTY] = cells[RIGHT_DUTY] = ""

@@ -28,13 +28,12 @@ BRAKE_MS = 200  # once its pins are let go, a motor may coast
 
 
 class Policy:
-    """The pushed function or network, as new."""
+    """The pushed function or network, with an empty memory."""
 
     def __init__(self, pushed: dict) -> None:
         self.pilot, self.controller = Pilot(), Controller(bytearray(1))
         self.pilot.period_ms, self.pilot.lines = pushed["period_ms"], pushed["lines"]
         self.memory: dict = {}
-        sys.modules.pop("policy", None)
         self.function = __import__("policy")._policy  # noqa: SLF001
 
     def answer(self, readings: list[float]) -> tuple[float, float]:
@@ -90,7 +89,7 @@ def run(table: dict, report: bool, onlooker: object) -> str:
         raise store.Refused("this code did not pass the check that ends a push. Push again.")
     policy = Policy(table["policy"])
     controller, pilot = policy.controller, policy.pilot
-    configure(controller, table["controller"])
+    configure(controller, table.pop("controller"))
     pilot.lines = len(table["wiring"].get("line", ()))
     log = DutyLog(report, controller, pilot)
     log.start = table["id"] + (" virtual" if "virtual" in os.uname().machine else " pico")

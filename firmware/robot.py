@@ -68,6 +68,7 @@ def run(report: bool = False, onlooker: object = None) -> str:
     if not table["drives"]:
         raise store.Refused("this table plays a game, and does not drive. Push a driving table.")
     if "policy" in table:
+        __import__("policy")  # first, while the heap has room to compile it
         import own_code
 
         return own_code.run(table, report, onlooker)

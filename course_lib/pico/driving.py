@@ -16,7 +16,7 @@ from course_lib.physics.arena import FRAME
 from course_lib.pico import discovery, duty_logs, on_board, simulation
 from course_lib.pico.board import BY_HAND, STARTS_EMPTY, Board
 from course_lib.pico.discovery import NONE_FOUND, using
-from course_lib.pico.duty_logs import DutyRun, parse_duties
+from course_lib.pico.duty_logs import DutyLog, DutyRun, parse_duties
 from course_lib.pico.errors import PicoError
 from course_lib.pico.logs import Log, LoggedRun, parse_log
 from course_lib.pico.scripts import script
@@ -147,7 +147,7 @@ def run(
     return dataclasses.replace(logged, truth=truth)
 
 
-def fetch_log(port: str | None = None, *, of: str | None = None) -> Log:
+def fetch_log(port: str | None = None, *, of: str | None = None) -> Log | DutyLog:
     """Every run that the board still remembers, including those started with BOOTSEL.
 
     It keeps one log `of` "tables" and one of "functions". Left out, that follows what it holds.
@@ -161,7 +161,7 @@ def fetch_log(port: str | None = None, *, of: str | None = None) -> Log:
         lines = board.stream([Exec(script(on_board.log_lines, of_duties)), *HAND_BACK], 120)
         of_duties, *found = results(progress(lines, "Fetching the log"))
     text = bytes.fromhex("".join(found)).decode(errors="replace")
-    log = Log(parse_duties(duty_logs.HEADER + text)) if of_duties else parse_log(HEADER + text)
+    log = parse_duties(duty_logs.HEADER + text) if of_duties else parse_log(HEADER + text)
     if log and log[0].number > 1:
         print(
             f"The runs before run {log[0].number} are gone: a board keeps only its newest. To keep "

@@ -15,6 +15,7 @@ from course_lib.arguments import one_of
 from course_lib.display import Pictured
 from course_lib.learning.runs import Run, columns
 from course_lib.pico.diagnosis import diagnose
+from course_lib.pico.duty_logs import DutyLog, parse_duties
 from course_lib.refusals import InputError
 from firmware.brain.controller import ACTIONS, HEADINGS
 from firmware.logbook import HEADER
@@ -79,12 +80,19 @@ class Log(list[LoggedRun]):
 
     def save(self, path: files.PathLike) -> None:
         text = HEADER + "".join(line for run in self for line in _lines(run))
-        files.save(path, text, "log", self.load)
+        files.save(path, text, "log", _load)
 
     @classmethod
-    def load(cls, path: files.PathLike) -> Log:
+    def load(cls, path: files.PathLike) -> Log | DutyLog:
+        """A table's log, or a function's."""
         with files.reading(path) as text:
-            return parse_log(text)
+            of_duties = re.search(r"left.duty", text[:2000], re.IGNORECASE)
+            return parse_duties(text) if of_duties else parse_log(text)
+
+
+def _load(path: files.PathLike) -> Log:
+    with files.reading(path) as text:
+        return parse_log(text)
 
 
 def _lines(run: LoggedRun) -> Iterable[str]:

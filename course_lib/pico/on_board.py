@@ -184,6 +184,8 @@ def begin_replay(sensors: dict) -> bool:
 
     store.collect_often()
     pushed = store.load()["policy"]
+    __import__("robot")  # it takes up its share of the heap, as in a run
+    __import__("policy")
     import gc
 
     import own_code
@@ -191,7 +193,8 @@ def begin_replay(sensors: dict) -> bool:
     from brain.pilot import safe_duties
 
     _policy = own_code.Policy(pushed)
-    gc.threshold(-1)  # as in a run
+    _policy.room = [bytearray(500) for _ in range(20)]  # and so does the log
+    gc.threshold(-1)
     configure(_policy.controller, {"sensors": sensors})
     _policy.pilot.hold = 1
     return safe_duties(_policy.controller, _policy.pilot, 1.0, 1.0) == (0, 0)

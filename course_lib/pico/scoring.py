@@ -46,7 +46,9 @@ def _score_own_code(policy: Any, world: Drive, episodes: int, seed: int) -> Eval
     with VirtualPico() as board:
         push(policy, board.port, world=world, kit=world.kit)
         for index in progress(range(episodes), f"Driving {episodes} runs"):
-            robot = Configuration(world.kit, True, True, Calibration(*records[index % len(records)]))
+            robot = Configuration(
+                world.kit, True, True, Calibration(*records[index % len(records)])
+            )
             steps = [Put(TABLE, policy_file(source, world, code, robot)), one_run]
             board.control("place", drive_scene(world, robots[index], seed, index))
             (ending,) = transport.results(transport.stream(board.port, steps, RUN_S))

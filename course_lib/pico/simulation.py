@@ -25,7 +25,7 @@ from course_lib.worlds.settings import controller_data, defaults
 from course_lib.worlds.tasks import TASKS
 from course_lib.worlds.twin import Twin
 
-PIECE = 4000  # characters of a scene that cross the virtual Pico's heap at a time
+PIECE = 2000  # characters of a scene that cross the virtual Pico's heap at a time
 
 
 def scene(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -54,7 +54,7 @@ def _charts(runs: Runs) -> Picture:
     return above(*(live_lines(one, y_label=y, height=150, **look) for y, one in charts.items()))
 
 
-def _in_words(first: str, rest: Sequence[str]) -> Picture:
+def in_words(first: str, rest: Sequence[str]) -> Picture:
     return caption(first, *(line for words in rest for line in textwrap.wrap(words, 100)), size=13)
 
 
@@ -62,13 +62,17 @@ def _in_words(first: str, rest: Sequence[str]) -> Picture:
 def _show_duties(run: DutyRun) -> Picture:
     pictures: list[Picture] = [show_run(run.truth, "The virtual Pico's run")] if run.truth else []
     pictures += [_charts({"robot": run})] if len(run.steps) > 1 else []
-    words = _in_words(f"Run {run.headline}", run.findings)
+    words = in_words(f"Run {run.headline}", run.findings)
     return above(words, beside(*pictures)) if pictures else words
 
 
-def compare_duties(
-    runs: Sequence[DutyRun], policy: Callable[..., Any], world: Drive, seed: int
-) -> Picture:
+def compare_duties(given: Any, policy: Any, world: Drive, seed: int) -> Picture:
+    runs = list(given) if isinstance(given, Iterable) else [given]
+    if not runs or not all(isinstance(run, DutyRun) for run in runs):
+        raise InputError(
+            "With a Drive, compare takes a function's or a network's runs on a board. Drive one, "
+            'and give pico.run() or pico.fetch_log(of="functions").'
+        )
     simulated, wanted = replay(policy, world, 20, seed), Source(policy).id
     if not (logged := [run for run in runs if run.policy_id == wanted]):
         raise InputError(
@@ -89,5 +93,5 @@ def compare_duties(
     if left_out := len(runs) - len(logged):
         lines.append(f"Left out: {left_out} of the log's {len(runs)} runs, not of this code.")
     charts = _charts({"simulation": same_place[0], "robot": last})
-    words = _in_words("Simulation against robot", [*lines, *last.findings])
+    words = in_words("Simulation against robot", [*lines, *last.findings])
     return above(words, beside(show_trails(same_place, "Simulation", 320), charts))

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-import textwrap
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -18,15 +18,16 @@ from course_lib.pico.matched_twin import driven_by
 from course_lib.refusals import InputError
 from course_lib.robot.kit import Kit, as_kit
 from course_lib.robot.parameters import Robot
-from course_lib.views.canvas import Picture, above, beside, caption
+from course_lib.views.canvas import Picture, above, beside
+from course_lib.views.duty_picture import compare_duties, in_words
 from course_lib.views.live_charts import live_lines
 from course_lib.views.map_picture import MapPicture, show_run, show_trails
 from course_lib.views.palette import BLUE, PURPLE
+from course_lib.worlds.drive import Drive
 from course_lib.worlds.maze import CLASSIC, Maze
 from course_lib.worlds.twin import Twin
 from firmware.brain.controller import SILENT_CM
 
-LINE_LETTERS = 100
 RUNS_EXPLAINED = 3
 
 
@@ -69,11 +70,6 @@ def _sonar(runs: dict[str, Run | LoggedRun], maze: Maze | None, width: float = 4
     )
 
 
-def _in_words(first: str, rest: Iterable[str]) -> Picture:
-    lines = [line for words in rest for line in textwrap.wrap(words, LINE_LETTERS)]
-    return caption(first, *lines, size=13)
-
-
 @picture_of.register
 def _show_log(run: LoggedRun, maze: Maze | None = None) -> Picture:
     picture = _sonar({"robot": run}, run.truth.maze if run.truth else maze)
@@ -83,7 +79,7 @@ def _show_log(run: LoggedRun, maze: Maze | None = None) -> Picture:
         picture = beside(_believed_route(run, maze), picture)
         if run.ending == "cut short":  # it is being watched, and has not ended yet
             return picture
-    return above(_in_words(f"Run {run.headline}", run.findings), picture)
+    return above(in_words(f"Run {run.headline}", run.findings), picture)
 
 
 def _typically(runs: Sequence[Run | LoggedRun]) -> str:
@@ -93,12 +89,17 @@ def _typically(runs: Sequence[Run | LoggedRun]) -> str:
 
 
 def compare(
-    runs: LoggedRun | Sequence[LoggedRun], table: QTable, twin: Twin, seed: int = 0
+    runs: Any,
+    table: QTable | Callable[..., Any],
+    twin: Twin | Drive,
+    seed: int = 0,
 ) -> Picture:
     """Simulation and robot side by side: routes, readings, endings and time taken.
 
-    Only the runs that `table` drove are compared.
+    Only the runs that `table` drove are compared. With a `Drive`, it is a function or a network.
     """
+    if isinstance(twin, Drive):
+        return compare_duties(runs, table, twin, seed)
     logged, left_out = driven_by(table := as_table(table), runs)
     simulated = replay(table, twin, 20, seed)
     same_map = [run for run in simulated if run.maze == simulated[0].maze]
@@ -134,4 +135,4 @@ def compare(
     if left_out:
         given = left_out + len(logged)
         lines.append(f"Left out: {left_out} of the log's {given} runs, not of this table.")
-    return above(_in_words("Simulation against robot", lines), beside(*pictures))
+    return above(in_words("Simulation against robot", lines), beside(*pictures))
