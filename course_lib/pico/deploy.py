@@ -120,7 +120,7 @@ class _TablePush(Push):
             except ValueError as error:
                 raise InputError(f"Not pushed. {error} {whose}") from None
 
-    def check(self) -> list[Step]:
+    def check(self, board: Board) -> list[Step]:
         return [Exec(script(on_board.verify))]
 
     def judge(self, board: Board, answers: list[Any]) -> None:

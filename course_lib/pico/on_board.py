@@ -8,9 +8,8 @@ may have no firmware.
 import json
 import os
 import sys
-from binascii import hexlify, unhexlify
+from binascii import hexlify
 from collections.abc import Iterator
-from typing import Any
 
 from firmware.seal import file_hash, intact_seal
 
@@ -18,7 +17,8 @@ TABLE = "q_table.json"
 TABLE_LOGS, DUTY_LOGS = ("log.old.csv", "log.csv"), ("log.duties.old.csv", "log.duties.csv")
 LOGS = TABLE_LOGS + DUTY_LOGS
 STAGED = ".s2r-new"
-_policy: Any = None  # lasts on the board from `begin_replay` to each `replay`
+RECORDED = "readings" + STAGED
+RUN_BYTES = 15_000  # of the heap, for a run's log and drivers
 
 
 def result(value: object) -> None:
@@ -177,47 +177,40 @@ def verify() -> Iterator[bool | str]:
         yield "".join(str(ACTIONS.index(robot.choose(table, state))) for state in states)
 
 
-def begin_replay(sensors: dict) -> bool:
-    """Loads the pushed function or network, touching no pin. Returns whether the 8 cm rule works."""
-    global _policy
+def replay(sensors: dict, width: int) -> Iterator[bool | list | str]:
+    """Whether the 8 cm rule works. Then for each row of readings, the pushed code's two duties
+    and the microseconds that they took, or else its error. No pin is touched."""
+    import gc
+    import struct
+    import time
+
     import store
 
     store.collect_often()
     pushed = store.load()["policy"]
-    __import__("robot")  # it takes up its share of the heap, as in a run
+    __import__("robot")  # so that the heap is as in a run
     __import__("policy")
-    import gc
-
     import own_code
     from brain.controller import configure
     from brain.pilot import safe_duties
-
-    _policy = own_code.Policy(pushed)
-    _policy.room = [bytearray(500) for _ in range(20)]  # and so does the log
-    gc.threshold(-1)
-    configure(_policy.controller, {"sensors": sensors})
-    _policy.pilot.hold = 1
-    return safe_duties(_policy.controller, _policy.pilot, 1.0, 1.0) == (0, 0)
-
-
-def replay(rows: str, width: int) -> Iterator[list | str]:
-    """For each row of readings, its two duties and the microseconds that they took, or an error."""
-    import struct
-    import time
-
-    import own_code
     from watchful import TooSlow
 
-    for at in range(0, len(rows), 8 * width):
-        readings = list(struct.unpack(f"<{width}f", unhexlify(rows[at : at + 8 * width])))
-        started = time.ticks_us()
+    policy = own_code.Policy(pushed)
+    policy.room = [bytearray(500) for _ in range(RUN_BYTES // 500)]
+    gc.threshold(-1)
+    configure(policy.controller, {"sensors": sensors})
+    policy.pilot.hold = 1
+    yield safe_duties(policy.controller, policy.pilot, 1.0, 1.0) == (0, 0)
+    with open(RECORDED, "rb") as file:
         try:
-            left, right = _policy.answer(readings)
+            while row := file.read(4 * width):
+                readings, started = struct.unpack(f"<{width}f", row), time.ticks_us()
+                left, right = policy.answer(readings)
+                yield [left, right, time.ticks_diff(time.ticks_us(), started)]
         except (Exception, TooSlow) as error:
-            _policy.memory.clear()
+            policy.memory.clear()
             yield own_code.explain(error)
-            return
-        yield [left, right, time.ticks_diff(time.ticks_us(), started)]
+    os.remove(RECORDED)
 
 
 def checked_table(key: str) -> object:

@@ -24,7 +24,6 @@ from course_lib.refusals import InputError
 from course_lib.robot.kit import Kit
 from course_lib.worlds.drive import Drive
 
-ROWS = 20  # of readings in each message, which the board's heap must hold
 NEAR_THRESHOLDS = 0.05  # the share of steps in which rounding may tip an `if` the other way
 
 
@@ -97,14 +96,10 @@ class OwnPush(Push):
                     f"with {has[names] or 'none'}. Push with the kit= that has them."
                 )
 
-    def check(self) -> list[Step]:
-        readings, sensors = (
-            self.rehearsal.readings,
-            self.world.description.controller_data["sensors"],
-        )
-        parts = (readings[at : at + ROWS].tobytes().hex() for at in range(0, len(readings), ROWS))
-        replays = [script(on_board.replay, part, readings.shape[1]) for part in parts]
-        return [Exec(code) for code in (script(on_board.begin_replay, sensors), *replays)]
+    def check(self, board: Board) -> list[Step]:
+        readings, about = self.rehearsal.readings, self.world.description
+        replay = script(on_board.replay, about.controller_data["sensors"], readings.shape[1])
+        return [*board.copying(on_board.RECORDED, readings.tobytes()), Exec(replay)]
 
     def judge(self, board: Board, answers: list[Any]) -> None:
         """The board refuses to drive until it is told that it has passed."""

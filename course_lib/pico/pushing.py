@@ -47,7 +47,7 @@ class Push(ABC):
     def refuse_a_misfit(self, whose: str) -> None: ...
 
     @abstractmethod
-    def check(self) -> list[Step]:
+    def check(self, board: Board) -> list[Step]:
         """Run on the board after the copy. Its first result is whether the 8 cm rule works."""
 
     @abstractmethod
@@ -68,7 +68,7 @@ class Push(ABC):
         found = transfer.survey(board, self.code, self.key)
         files, now_holds = self.files_for(found.identity), ""
         try:
-            installed = transfer.install(board, files, found, self.robot, self.check())
+            installed = transfer.install(board, files, found, self.robot, self.check(board))
             self.judge(board, installed.answers)
             now_holds = self.id
         finally:
