@@ -47,7 +47,7 @@ class DutyLog(Logbook):
         struct.pack_into("<2e", page, at + DUTIES_AT, left, right)
         self.halted[self.rows] |= halted
 
-    def __iter__(self):  # type: ignore[no-untyped-def]
+    def __iter__(self) -> object:
         """Rows are made as they are written, since all of them would not fit the heap."""
         for row in range(self.rows + 1):
             values = struct.unpack_from(self.layout, *self._place(row))

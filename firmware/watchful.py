@@ -7,7 +7,7 @@ from brain.pilot import duties_of
 
 LONGEST_RANGE = 10_000
 GRACE_MS = 100  # that a call may take beyond its period
-_started_us = _limit_us = 0
+_started_us, _limit_us = time.ticks_us(), 0
 
 
 class TooSlow(BaseException):

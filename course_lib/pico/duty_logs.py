@@ -30,9 +30,9 @@ HEADER = f"# sim2real {KIND} {FORMAT}\n{','.join(COLUMNS)}\n"
 class DutyRun(Pictured):
     """One run as the robot saw it. Each row of `steps` has readings, and the duties that followed.
 
-    The last row's duties are NaN. The columns are named as in a simulated run's. `halted` marks the rows
-    in which a safety rule changed the duties. If the code failed, `ending` is "error", and `error`
-    gives the cause and the line. On the virtual Pico, `truth` is what an onlooker saw.
+    The columns are named as in a simulated run, and the last row's duties are NaN. `halted` marks
+    the rows in which a safety rule changed the duties. If the code failed, `ending` is "error", and
+    `error` gives the cause and the line. On the virtual Pico, `truth` is what an onlooker saw.
     """
 
     number: int

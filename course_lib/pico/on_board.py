@@ -84,7 +84,8 @@ def describe() -> list:
         import store
 
         table = store.load()
-        holds = f"{'function' if 'policy' in table else 'table'} {table['id']}, wired as {table['board']}"
+        kind = "function" if "policy" in table else "table"
+        holds = f"{kind} {table['id']}, wired as {table['board']}"
     except ImportError:
         holds = "no course firmware yet"
     except Exception as error:

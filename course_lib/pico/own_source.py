@@ -52,9 +52,10 @@ def _is_source_of(node: ast.AST, code: CodeType) -> bool:
         return (node.name, first) == (code.co_name, code.co_firstlineno)
     if not (isinstance(node, ast.Lambda) and code.co_name == "<lambda>"):
         return False
-    spots = [(line, at) for line, _, at, end in code.co_positions() if end]  # a line may hold two
-    first, last = (node.body.lineno, node.body.col_offset), (node.end_lineno, node.end_col_offset)
-    return node.lineno == code.co_firstlineno and all(first <= spot <= last for spot in spots)  # type: ignore[operator]
+    # One line may hold several.
+    spots = [(line or 0, at or 0) for line, _, at, end in code.co_positions() if end]
+    start, stop = (node.body.lineno, node.body.col_offset), (node.end_lineno, node.end_col_offset)
+    return node.lineno == code.co_firstlineno and all(start <= spot <= stop for spot in spots)
 
 
 def _definition(function: FunctionType, where: str) -> Definition:

@@ -108,7 +108,7 @@ def _recorded(copy: Callable[..., Any], world: Drive) -> np.ndarray:
     for name in set(INPUTS) & set(steps.dtype.names or ()):
         readings[:, INPUTS[name].slot] = steps[name]
     if lines:
-        readings[:, LINE:] = steps.line
+        readings[:, LINE:] = steps["line"]
     # A real clock is never exactly on a round threshold, where 32 and 64 bits would disagree.
     readings[:, INPUTS["t_s"].slot] += 0.0003
     return readings

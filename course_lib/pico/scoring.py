@@ -49,7 +49,7 @@ def _score_own_code(policy: Any, world: Drive, episodes: int, seed: int) -> Eval
             robot = Configuration(
                 world.kit, True, True, Calibration(*records[index % len(records)])
             )
-            steps = [Put(TABLE, policy_file(source, world, code, robot)), one_run]
+            steps: list[Step] = [Put(TABLE, policy_file(source, world, code, robot)), one_run]
             board.control("place", drive_scene(world, robots[index], seed, index))
             (ending,) = transport.results(transport.stream(board.port, steps, RUN_S))
             (periods,) = board.control("watched")

@@ -199,7 +199,7 @@ def test_bootsel_starts_it_and_bootsel_or_ctrl_c_stops_it(board):
         until(lambda: board.control("truth")["end_cm"][0] > 20)
         assert board.control("flash") == flash
         stop()
-        until(lambda: not motors_on(board, "xrp") and board.control("flash") != flash)
+        until(lambda old=flash: not motors_on(board, "xrp") and board.control("flash") != old)
     assert [run.ending for run in pico.fetch_log(board.port)] == ["button", "interrupted"]
 
 
