@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the committed course outside the checkout, opens it with `sim2real lab`, and runs lesson 00.
+# Then it shows the learner's progress, releases two weeks to a student, and builds the site.
 # Usage: tools/try_installs.sh wheel|git|start|conda|notebook [PYTHON]
 # `notebook` runs a lone lesson and exercise in Jupyter Notebook 7. Its PYTHON needs the test extra.
 set -euo pipefail
@@ -60,3 +61,24 @@ kill $! 2>/dev/null && wait $! || true
 [ "${up:-}" ] || { cat lab.log; exit 1; }
 "${limited[@]}" sim2real doctor
 "${limited[@]}" python -m pytest -q --nbval-lax --nbval-current-env "$lessons"/notebooks/00_start_here.ipynb
+
+sim2real=("${limited[@]}" sim2real)
+if [ "$1" = start ]; then sim2real=("$python" source/start.py); fi
+"${sim2real[@]}" progress --dir "$lessons"
+
+"${sim2real[@]}" student-copy release --lessons 00 01
+cp -r release student
+"${sim2real[@]}" student-copy release --lessons 02
+"${sim2real[@]}" update release --dir student
+ls student/notebooks/02_*.ipynb
+if [ -e student/exercises/solutions ]; then echo "The student has the solutions."; exit 1; fi
+
+if [ "$1" != start ]; then  # start.py gets the extra by itself
+    if "${sim2real[@]}" site site 2>site.log; then echo "Sphinx came without its extra."; exit 1; fi
+    grep -F 'sim2real-course[site]' site.log
+    chmod -R u+w env/
+    python -m pip install -q "sim2real-course[site]"
+fi
+"${sim2real[@]}" site site
+ls site/index.html site/notebooks/00_start_here.html site/_static/{course.css,tex-svg-full.js}
+echo "The $1 install works."

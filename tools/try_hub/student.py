@@ -45,7 +45,7 @@ class Student:
     def ask(self, code: str) -> Any:
         """Runs a cell, and returns the value of its last line."""
         *lines, last = code.strip().splitlines()
-        answer = f"print('<<', __import__('json').dumps({last}), '>>')"
+        answer = f"print('<<', __import__('json').dumps(({last})), '>>')"
         output = run(self.page, "\n".join([*lines, answer]), 1)
         expect(output).to_contain_text(re.compile("<< .* >>|Error"), timeout=PATIENCE_MS)
         if not (found := re.search("<< (.*) >>", text := output.text_content())):

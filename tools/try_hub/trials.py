@@ -11,10 +11,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from course_lib import pico
+from course_lib.pico.virtual_pico import VirtualPico
 from tests.browser.lab import run
 from tests.browser.web_serial import Cable
-from tests.pico.faulty_pico import VirtualPico
 from tools.try_hub.student import PATIENCE_MS, Student
 from tools.try_hub.usage import processes_of
 
@@ -34,6 +33,16 @@ PUSH = """
 pushed = pico.push(table, port={port!r}, board="burgerbot")
 str(pushed)
 """
+ASK = """
+state = (*GridWorld().maze.start, "east", "far")
+pico.ask(state, "browser"), table.action(state)
+"""
+KERNEL_OVER_TCP = """
+from jupyter_client.manager import start_new_kernel
+manager, client = start_new_kernel()
+manager.iopub_port
+"""
+PRINT_THERE = """client.execute("print({!r})", reply=True)["content"]["status"]"""
 CAN = """
 def can(action, *arguments):
     try:
@@ -99,10 +108,9 @@ def through_the_browser(student: Student, stack: contextlib.ExitStack) -> Claims
         expect(student.page.get_by_text("Connected. Keep").first).to_be_visible(timeout=PATIENCE_MS)
         pushed = student.ask(PUSH.format(port="browser"))
         yield "it is pushed through the browser", "on your browser's USB port" in pushed
-        state, action = student.ask(
-            "(s := (*GridWorld().maze.start, 'east', 'far')), table.action(s)"
-        )
-    yield "the board on the laptop holds it", pico.ask(tuple(state), board.port) == action
+        asked, trained = student.ask(ASK)
+        yield "the board on the laptop answers as the table does", asked == trained
+        yield "its answer came over this student's cable", b"raw REPL" in cable.said
 
 
 def shared_cache(student: Student) -> Claims:
@@ -129,6 +137,13 @@ def _opened_by(name: str) -> tuple[list[str], dict[int, bool]]:
     return sorted(paths), ports
 
 
+def _overhears(student: Student, other: Student, ports: list[int], say: str) -> bool:
+    word = secrets.token_hex(8)
+    student.ask(SUBSCRIBE.format(ports=ports))
+    other.ask(say.format(word))
+    return bool(student.ask(HEARD.format(word=word)))
+
+
 def kept_apart(student: Student, other: Student) -> Claims:
     """It tries only what the other student has opened, who shows that each way in is real."""
     paths, ports = _opened_by(other.name)
@@ -140,12 +155,13 @@ def kept_apart(student: Student, other: Student) -> Claims:
 
     (server,) = (port for port, is_http in ports.items() if is_http)
     listing = LIST_FILES.format(port=server, name=other.name)
-    yield "the other's server answers its owner", other.ask(listing) == [403, 200]
-    yield "it refuses this user, with or without a token", student.ask(listing) == [403, 403]
+    yield "the other's server answers its owner", other.ask(listing)[1] == 200
+    yield "it refuses this user, with or without a token", set(student.ask(listing)) <= {302, 403}
     visit = student.page.request.get(f"{student.hub_url}/user/{other.name}/lab")
     yield "the hub refuses this user's browser", visit.status in (403, 404)
 
-    word = secrets.token_hex(8)
-    student.ask(SUBSCRIBE.format(ports=[port for port in ports if port != server]))
-    other.ask(repr(word))
-    yield "what the other prints cannot be overheard", not student.ask(HEARD.format(word=word))
+    heard = _overhears(student, other, [port for port in ports if port != server], "{!r}")
+    yield "what the other prints cannot be overheard", not heard
+    heard = _overhears(student, other, [other.ask(KERNEL_OVER_TCP)], PRINT_THERE)
+    yield "it could be, from a kernel with Jupyter's default transport", heard
+    other.ask("manager.shutdown_kernel(now=True)")

@@ -54,7 +54,7 @@ def of_lesson(student: Student, lesson: str) -> Usage:
     """Runs every cell as this student. The memory is that of the kernel and what it starts."""
     env, user = student.ask("dict(os.environ)"), pwd.getpwnam(student.name)
     (notebook,) = Path(user.pw_dir, "course/notebooks").glob(f"{lesson}_*.ipynb")
-    command = ["jupyter", "execute", "--KernelManager.transport=ipc", notebook.name]
+    command = ["jupyter", "execute", notebook.name]
     before, peak = resource.getrusage(resource.RUSAGE_CHILDREN), 0.0
     with subprocess.Popen(
         command, cwd=notebook.parent, env=env, user=user.pw_uid, group=user.pw_gid, extra_groups=[]
