@@ -51,7 +51,7 @@ def _outputs(cell: Cell) -> Iterator[dict[str, Any]]:
 def _code_and_result(cell: Cell) -> Iterator[Cell]:
     """They become two cells, so that each is folded if it is in JupyterLab."""
     code, hidden = source(cell), cell["metadata"].get("jupyter", {})
-    written = cell | {"execution_count": None, "metadata": {}, "source": code, "outputs": []}
+    written: Cell = cell | {"execution_count": None, "metadata": {}, "source": code, "outputs": []}
     written.pop("id", None)
     if hidden.get("source_hidden"):
         about = re.match(r"#+ *(.+)", code)
