@@ -8,7 +8,6 @@ dependencies:
   - anywidget>=0.11,<1
   - autograd>=1.8,<2
   - charset-normalizer>=3.4,<4
-  - cmaes>=0.12,<1
   - filelock>=3.16,<5
   - gymnasium>=1.2,<2
   - ipykernel>=6.31,<8

@@ -44,19 +44,27 @@ def _blur(images: np.ndarray) -> np.ndarray:
 
 
 def render(
-    count: int, seed: int = 0, *, texture: float = 0.0, light: float = 0.0, swap: bool = False
+    count: int,
+    seed: int = 0,
+    *,
+    texture: float = 0.0,
+    light: float = 0.0,
+    swap: bool = False,
+    stripe: int = 1,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The simulator's (images, labels): 16 by 16 pixels from 0 to 1, and indexes of `OBJECTS`.
 
     Balls are plain and cones striped, or the reverse with `swap`. `texture` is the share of images
     whose object and floor get random patterns instead. `light`, from 0 to 1, is how much the
-    lighting varies. The seed alone fixes the objects' outlines.
+    lighting varies. `stripe` is the width of one stripe, in pixels. The seed alone fixes the
+    objects' outlines.
     """
     texture, light = probability("texture", texture), probability("light", light)
     rng = np.random.default_rng([seed_of(seed), 0])
     cover, labels = _objects(rng, count)
     striped = (labels[:, None, None] == 1) != bool(swap)
-    usual = cover * (PALE + 0.25 * striped * np.where(DOWN % 2 < 1, 1, -1)) + (1 - cover) * DARK
+    bands = np.where(DOWN // whole("stripe", stripe, 1, SIZE // 2) % 2 == 0, 1, -1)
+    usual = cover * (PALE + 0.25 * striped * bands) + (1 - cover) * DARK
     skin = PALE + _each(rng, count, 0, 0.25) * _waves(rng, count)
     floor = DARK + _each(rng, count, 0, 0.15) * _waves(rng, count)
     repainted = _each(rng, count, 0, 1) < texture

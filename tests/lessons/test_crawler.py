@@ -4,7 +4,6 @@ from autograd import grad
 
 from course_lib.lessons import crawler
 from course_lib.lessons.crawler_picture import show_crawlers
-from course_lib.lessons.crawler_search import cma_es, guess
 
 GAITS = 10 * crawler.random_gaits(3, seed=1)
 
@@ -56,7 +55,6 @@ def test_the_extreme_worlds_do_not_blow_up():
         (lambda: crawler.distance(GAITS, friction="ice"), "friction must be made of numbers"),
         (lambda: crawler.distance(GAITS, steps=0), "steps"),
         (lambda: crawler.random_gaits(1, feet=1), "feet"),
-        (lambda: cma_es(crawler.distance, GAITS, runs=2), "runs"),
         (lambda: show_crawlers({"all": crawler.simulate(GAITS, steps=2)}), "one gait"),
         (lambda: show_crawlers(GAITS), "a name"),
     ],
@@ -64,19 +62,6 @@ def test_the_extreme_worlds_do_not_blow_up():
 def test_bad_arguments_are_explained(call, words):
     with pytest.raises(ValueError, match=words):
         call()
-
-
-@pytest.mark.parametrize(("search", "reached"), [(cma_es, -1e-4), (guess, -1000)])
-def test_a_search_keeps_to_its_budget_and_returns_its_best(search, reached):
-    runs = []
-
-    def score(points):  # a narrow valley, which needs the covariance to adapt
-        runs.append(points.size // 4)
-        return -(((points - 1) * [[1, 3], [10, 30]]) ** 2).sum(axis=(-2, -1))
-
-    best, history = search(score, np.zeros((3, 2, 2)), 900)
-    assert sum(runs) == history.size == 3 * 900 and (np.diff(history) >= 0).all()
-    assert np.allclose(score(best), history[:, -1]) and history[:, -1].min() > reached
 
 
 def test_the_picture_moves_and_says_how_far():

@@ -23,6 +23,13 @@ def test_stripes_follow_the_label_unless_swapped_or_randomized():
     assert abs(cones_minus_balls(texture=1)) < 0.01
 
 
+@pytest.mark.parametrize("stripe", [1, 2, 4])
+def test_stripes_are_as_wide_as_asked(stripe):
+    cone = render(2, stripe=stripe)[0][1]
+    pale, dark = (np.nonzero(np.isclose(cone, shade))[0] for shade in (0.95, 0.45))
+    assert len({*pale // stripe % 2}) == 1 and {*pale // stripe % 2}.isdisjoint(dark // stripe % 2)
+
+
 def test_area_does_not_give_the_label_away():
     balls = render(1000)[0][::2]
     cones = render(1000, swap=True)[0][1::2]
@@ -36,7 +43,7 @@ def test_a_pale_floor_reverses_the_contrast():
 
 
 @pytest.mark.parametrize(
-    "name, value", [("count", 0), ("texture", 50), ("light", -1), ("seed", -1)]
+    "name, value", [("count", 0), ("texture", 50), ("light", -1), ("seed", -1), ("stripe", 0)]
 )
 def test_bad_arguments_are_named(name, value):
     with pytest.raises(ValueError, match=name):

@@ -34,29 +34,6 @@ def conflicting_clues() -> Picture:
     return picture
 
 
-def three_remedies() -> Picture:
-    picture = Picture(720, 200, "Where each remedy acts")
-    for x, text in ((100, "Renderer"), (360, "Labelled images"), (630, "Network")):
-        box(picture, x, 35, 160, 44, text, GREY)
-    arrow(picture, [(183, 35), (277, 35)])
-    arrow(picture, [(443, 35), (547, 35)])
-    box(picture, 110, 150, 200, 76, "1. Randomization\nchanges the scene\nbefore it is drawn", BLUE)
-    box(picture, 345, 150, 200, 76, "2. Augmentation\nalters finished images\nat random", ORANGE)
-    box(
-        picture,
-        590,
-        150,
-        220,
-        76,
-        "3. Translation\nrestyles finished images\nlike real photographs",
-        GREEN,
-    )
-    arrow(picture, [(100, 110), (100, 60)], BLUE)
-    arrow(picture, [(335, 110), (335, 60)], ORANGE)
-    arrow(picture, [(540, 110), (410, 60)], GREEN)
-    return picture
-
-
 def waves() -> Picture:
     picture = Picture(720, 230, "Split into waves, scale each, and add them up")
 
@@ -156,7 +133,6 @@ def cycle_consistency() -> Picture:
 DIAGRAMS = (
     conflicting_clues,
     stripe_filter,
-    three_remedies,
     waves,
     two_translators,
     cycle_consistency,

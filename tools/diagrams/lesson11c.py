@@ -88,34 +88,4 @@ def the_crawler() -> Picture:
     return picture
 
 
-def the_search() -> Picture:
-    picture = Picture(
-        720, 200, "A gradient gives a direction, and a black-box search must find one"
-    )
-    for x, title in ((10, "With a gradient"), (370, "Black-box search")):
-        words(picture, x, 16, title, anchor="start", bold=True)
-        for radius in (15, 45, 75):
-            ring = (math.tau * n / 48 for n in range(49))
-            picture.line(
-                [
-                    (x + 195 + 1.8 * radius * math.cos(a), 108 + 0.9 * radius * math.sin(a))
-                    for a in ring
-                ],
-                GREY,
-                0.7,
-            )
-        words(picture, x + 195, 108, "best", GREY)
-    arrow(picture, [(90, 140), (130, 112)], BLUE)
-    picture.circle(90, 140, 5, INK)
-    words(picture, 10, 188, "one backward pass points uphill", anchor="start")
-    for across, down in ((-32, 5), (-14, 26), (-22, -24)):
-        picture.circle(450 + across, 140 + down, 5, GREY)
-    for across, down in ((22, -36), (50, -4), (42, -32)):
-        picture.circle(450 + across, 140 + down, 5, ORANGE)
-    arrow(picture, [(450, 140), (484, 118)], ORANGE)
-    picture.circle(450, 140, 5, INK)
-    words(picture, 370, 188, "try six, and move towards the better three", anchor="start")
-    return picture
-
-
-DIAGRAMS = (one_spring, the_chain, the_crawler, the_search)
+DIAGRAMS = (one_spring, the_chain, the_crawler)

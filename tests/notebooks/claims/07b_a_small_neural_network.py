@@ -33,7 +33,7 @@ assert min(seen["dense, 40 images"] + seen["convnet, 40 images"]) == 100
 assert np.mean(unseen["dense, 40 images"]) < 72
 assert min(np.mean(unseen[name]) for name in ("convnet, 40 images", "dense, 2,000 images")) > 93
 
-# The panel: the answer ignores where the strip is, and flips as it turns.
+# The answer ignores where the strip is, and flips as it turns.
 moved = strip(np.array([-2.5, 0.5, 2.5]), np.array([2.5, 0.5, -2.5]), np.zeros(3))
 turned = strip(0.5, 0.5, 90)
 pooled, faded = (feature_maps(weights[0], x).max(axis=(1, 2)) for x in (moved, turned))
@@ -42,4 +42,16 @@ assert faded[0, for_stop].sum() < 0.7 * pooled[:, for_stop].sum(axis=1).min()
 assert convnet(weights, moved).min() > 0 > convnet(weights, turned).max()
 
 assert all(np.mean(scores) < 85 for scores in dim.values())
-assert min(left_or_right["dense"]) > 95 and np.mean(left_or_right["convnet"]) < 65
+
+
+def sides(count, seed):
+    rng, on_right = np.random.default_rng(seed), np.arange(count) % 2
+    right = (2 * on_right - 1) * rng.uniform(1, 2, count)
+    return strip(right, rng.uniform(-2, 2, count), rng.choice([0, 90], count), seed), on_right
+
+
+def left_or_right(model, seed):
+    return accuracy(model, trained(model, *sides(2000, seed), seed), *sides(500, 99))
+
+
+assert left_or_right(dense, 0) > 95 and np.mean([left_or_right(convnet, s) for s in range(3)]) < 65

@@ -1,8 +1,4 @@
 # Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
-def scores_of(name, test):
-    return np.array([accuracy(network, test) for network in networks[name]])
-
-
 def stripiness(network, test):
     """For each of the four filters shown, the share that alternates from one row to the next."""
     weights = filter_pictures(network, test)[:4] - 0.5
@@ -15,51 +11,37 @@ def stripes(stack):
 
 # The shortcut, and randomization.
 assert accuracy(naive, test_renders) > 99 and accuracy(naive, test_swapped) < 1
-assert scores_of("no remedy", test_photos).mean() < 65
-assert scores_of("no remedy", test_swapped).max() < 3
 assert np.median(stripiness(naive, test_renders)) > 0.3
-randomized = render(600, 0, texture=1, light=1)
-assert np.median(stripiness(networks["randomization"][0], randomized)) < 0.1
+assert np.median(stripiness(randomized[0], render(600, 0, texture=1, light=1))) < 0.1
 three_weights = (2 * images[:, 1:-1] - images[:, :-2] - images[:, 2:]).max(axis=(1, 2))
 assert three_weights[labels == 0].max() < 0.9 < three_weights[labels == 1].min()
+assert np.mean([accuracy(network, test_photos) for network in randomized]) > 90
 for seed in range(2):
     assert accuracy(fit(*render(600, seed, light=1), seed), test_photos) < 70
-    assert accuracy(fit(*render(600, seed, texture=1), seed), test_swapped) > 90
     assert accuracy(fit(*render(600, seed, texture=0.5), seed), test_swapped) < 85
 
-# Augmentation.
-gentle, strong = np.array(curves[1]), np.array(curves[4])
-assert gentle[:, -1].mean() > 90 and strong[:, 5:].mean() < gentle[:, 5:].mean() - 8
-assert np.diff(strong).min() < -15
-assert scores_of("augmentation, strength 1", test_swapped).mean() < 88
+# Augmentation works only where the blur cancels the stripes.
+unblurred, blurred, wider = map(np.mean, augmented.values())
+assert blurred > 88 and max(unblurred, wider) < blurred - 15
+assert np.mean(steadied["stabilized"]) > max(88, np.mean(steadied["strong"]) + 5)
+assert np.ptp(steadied["strong"]) > np.ptp(steadied["stabilized"])
+assert np.mean(on_photos(relight, texture=1)) > np.mean(steadied["stabilized"]) - 5
 
-# What the translators draw.
+# What the translators draw: dark objects, in the same places, with fainter stripes.
+kept = []
 for seed in SEEDS:
     x = remove_lighting(renders[seed])
     (G, F), (G_alone, F_alone) = games[1, seed][-1], games[0, seed][-1]
-    back, error = round_trip(G, F, renders[seed])
-    assert error < 0.3 and round_trip(G_alone, F_alone, renders[seed])[1] > 1.5 * error
-    for drawn in (redraw(G, x), redraw(G_alone, x)):
-        assert np.corrcoef(drawn.ravel(), x.ravel())[0, 1] > 0.7
-    assert stripes(redraw(G, x)[1::2]) < 0.5 * stripes(x[1::2])
-    assert 2 * stripes(back[::2]) < stripes(back[1::2]) < stripes(x[1::2])
-    # Striped balls come back striped, so F reads a trace and does not guess from the outline.
-    back = round_trip(G, F, grain(test_swapped[0], np.random.default_rng(seed)))[0]
-    assert stripes(back[::2]) > 1.5 * stripes(back[1::2])
-
-# The comparison.
-on_photos = {name: scores_of(name, test_photos).mean() for name in names}
-assert on_photos["match the lighting"] < 65
-assert 85 < on_photos["CycleGAN"] < on_photos["match the waves"] + 2
-assert on_photos["GAN, with no cycle"] < on_photos["CycleGAN"] + 5  # it can be far worse
-for name in ("randomization", "augmentation, strength 1", "200 labelled photographs"):
-    assert on_photos[name] > 90, name
-assert scores_of("randomization", test_swapped).mean() > 97
+    error = round_trip(G, F, renders[seed])[1]
+    assert round_trip(G_alone, F_alone, renders[seed])[1] > 1.3 * error
+    assert np.corrcoef(redraw(G, x).ravel(), x.ravel())[0, 1] < -0.5
+    assert stripes(redraw(G, x)[1::2]) < 0.6 * stripes(x[1::2])
+    kept.append(np.corrcoef(redraw(G_alone, x).ravel(), x.ravel())[0, 1])
+assert np.median(kept) < -0.5
 
 # The kitchen.
-assert all(scores_of(name, test_kitchen).mean() < 55 for name in old)
-waves, learned, mended = (scores_of(f"kitchen: {name}", test_kitchen) for name in redrawn)
-assert waves.mean() + 5 < np.median(learned) > 85
-assert mended.mean() > max(waves.mean() + 15, learned.mean() - 5)
-x = remove_lighting(renders[0])
-assert all(np.corrcoef(redraw(G, x).ravel(), x.ravel())[0, 1] < -0.5 for G in kitchen_Gs)
+learned = np.median(kitchen["CycleGAN"])
+assert np.mean(kitchen["randomization"]) < 55
+assert np.mean(kitchen["match the waves"]) + 5 < learned > 85
+assert np.mean(limits["waves of negatives"]) > learned - 5
+assert np.mean(limits["CycleGAN, wider stripes"]) < learned - 10

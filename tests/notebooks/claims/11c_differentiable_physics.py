@@ -2,31 +2,36 @@
 assert np.allclose([block_loss(u) for u in (4, 4.1, 3.9)], [9, 8.7025, 9.3025])
 assert np.isclose(grad(block_loss)(4.0), -3) and by_autograd > 0
 assert np.isclose(by_autograd, by_nudging)
-assert np.abs(measured - slopes.ravel()).max() < 1e-5 * np.abs(slopes).max()
+
+# On the line, the search does not lose for want of tuning, or of smoother nudges.
+best = path_loss(painted["gradient"][0])
+assert best < 0.4 and all(path_loss(speeds) > 1.6 * best for speeds, _ in searches)
+rng = np.random.default_rng(5)
+for spread, rate in [(0.01, 0.3), (0.1, 0.1), (0.1, 0.2), (0.1, 0.6), (0.5, 0.3)]:
+    assert path_loss(descend(by_search(path_loss, spread, rng), rate)[0]) > 1.6 * best
+waves = np.cos(np.pi * np.arange(16)[:, None] * share) / 4
+waves = np.block([[waves, waves], [-waves, waves]])
+
+
+def smooth_slopes(speeds):
+    along = by_search(lambda weights: path_loss(speeds + weights @ waves), 0.01, rng)
+    return along(np.zeros(32)) @ waves
+
+
+assert path_loss(descend(smooth_slopes, 0.3)[0]) > 1.6 * best
 
 # Training amplifies the last digit, so another CPU ends with other gaits, as other starts would.
-at_home = crawler.distance(learned)
+at_home = crawled["gradient"]
 assert np.abs(crawler.distance(starts)).max() < 1 and at_home.mean() > 20
-assert np.ptp(at_home) > 4 and np.diff(crawler.distance(history), axis=0).min() < -5
-
-small, long = ({n: cm[:, runs == 60].mean() for n, (runs, cm) in r.items()} for r in races.values())
-assert all(at["gradient"] > at["CMA-ES"] + 4 > at["guessing"] + 4 for at in (small, long))
-assert long["gradient"] - long["CMA-ES"] > small["gradient"] - small["CMA-ES"] + 3
-small_end, long_end = (r["CMA-ES"][1][:, -1].mean() for r in races.values())
-assert small_end > small["gradient"] - 3 and long_end < long["gradient"] - 2
-for spread, population in [(2, 4), (3, 4), (6, 6), (3, 10)]:  # it does not lose for want of tuning
-    found, best = cma_es(crawler.distance, starts, 60, spread, population)
-    assert best[:, -1].mean() < small["gradient"] - 2
-    assert crawler.distance(found, friction=0.1).mean() < 0.8 * best[:, -1].mean()
+assert crawled["search"].mean() > at_home.mean() - 3
+timid = climb(starts, by_search(crawler.distance, 0.001, rng))
+assert crawler.distance(timid).mean() < crawled["search"].mean() - 2
 
 assert np.abs(crawler.distance(learned, friction=0)).max() < 0.01
-assert crawler.distance(learned, friction=0.1).mean() < 0.8 * at_home.mean()
+icy = crawler.distance(learned, friction=0.1).mean()
+assert icy < 0.8 * at_home.mean()
+assert crawler.distance(searched, friction=0.1).mean() < 0.8 * crawled["search"].mean()
 assert crawler.distance(learned, friction=2).mean() < at_home.mean()
 assert np.median(crawler.distance(learned, stiffness=0.5) / at_home) < 0.7
-
-fresh, floors = crawler.random_gaits(20, seed=1), np.array([0.1, 0.8, 2.0])
-each = np.repeat(floors, 20)
-again = best_of(climb(np.tile(fresh, (3, 1, 1)), each), each).reshape(3, 20, 2, 11)
-gaits = np.concatenate([list(trained.values()), again], axis=1)
-cm = crawler.distance(gaits, friction=floors[:, None, None]).mean(axis=-1)  # [tested, trained]
-assert list(cm.argmax(axis=1)) == [0, 1, 2], cm
+for_ice = climb(starts, grad(lambda gaits: crawler.distance(gaits, friction=0.1).sum()), 0.1)
+assert crawler.distance(for_ice, friction=0.1).mean() > icy + 1

@@ -1,5 +1,5 @@
 # Runs when the lesson is refreshed, and compares its prose with that run. See tools/quotes.py.
-says("promised instant a score of {}", evaluate(instant, world).mean_steps)
+shows("Full marks", evaluate(instant, world).mean_steps > 99.5)
 overshot = [late_world.reset(seed=0)[1]]
 actions = []
 while overshot[-1]["outcome"] == "running":
