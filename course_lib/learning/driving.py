@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -88,12 +89,12 @@ def drive_all(
         log[:] = [fleet.rows.copy()]
     elif not (policies or task):
         fleet.advance(2**31)
-    try:
+    with suppress(NotAsPython):
         while fleet.step(policies, task):
             if log is not None:
                 log.append(fleet.rows.copy())
-    except NotAsPython:
-        drive_all(fleet, world, functions, 0, log)
+        return
+    drive_all(fleet, world, functions, 0, log)
 
 
 def _tested(

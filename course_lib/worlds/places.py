@@ -41,7 +41,7 @@ def _presets() -> dict[str, tuple[np.ndarray, bool]]:
         "circle": (40 * turn, True),
         "oval": (np.roll(30 * turn + 35 * east, -30), True),
         "square": (np.roll(20 * turn + 30 * (east + north), -30), True),
-        "bean": (60 * turn.real + 1j * (30 * turn.imag + 30 * turn.real**2), True),
+        "bean": (70 * turn.real + 1j * (50 * turn.imag + 30 * turn.real**2), True),
         "straight": (x + 0j, False),
         "slalom": (x + 12j * np.cos(x * np.pi / 40), False),
     }

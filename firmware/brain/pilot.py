@@ -20,7 +20,6 @@ from .controller import (
     GYRO_LOST,
     OUT_OF_TIME,
     SAFE_CM,
-    SILENT_CM,
     Controller,
     Sensors,
     end_run,
@@ -43,9 +42,12 @@ PING_GAP_MS = 60.0
 ECHO_CM_PER_MS = 1000 / 58
 LONGEST_NAP_MS = 25.0  # between two samples of the gyro
 AT_REST_MS = 300.0
-STOPPING_MS = 500.0  # for the median to notice a wall, a lost echo or two, and the wheels to stop
+STOPPING_MS = 400.0  # from any speed, with a margin
 CREEP = 0.45  # a duty that moves any robot, and from which any can stop within 8 cm
-HOLD = 12  # pings with no echo that end a stop. A third as many with one will do.
+FILTER_MS = 100.0  # how old the median of the echoes is
+SLACK_CM = 5.0
+STAY_CM = 2.0  # a stop holds this much further out, or the robot would judder on its edge
+DOUBTS = 14  # pings in a row that must agree that a wall has gone. Two do, if the robot turns.
 ON_TAPE = 0.3
 
 
@@ -59,7 +61,8 @@ class Pilot:
         self.started_ms = 0.0
         self.due_ms = 0.0
         self.driven_ms = 0.0  # when the motors were last on
-        self.hold = 0
+        self.room_cm = 0.0  # believed to be clear in front of the body
+        self.doubts = 0
 
 
 class Seen:
@@ -102,9 +105,10 @@ def listening_ms(pilot: Pilot) -> float:
     return min(pilot.period_ms / 2, 30.0)
 
 
-def room_ahead_cm(controller: Controller) -> float:
-    """As `watching.clearance_cm`, whose module would bring a table's whole brain into the heap."""
-    return controller.sonar.reading_cm - controller.geometry.overhang_cm
+def pace(controller: Controller, pilot: Pilot) -> float:
+    """Roughly its centimetres forward a millisecond."""
+    duty = (pilot.readings[LEFT_DUTY] + pilot.readings[RIGHT_DUTY]) / 2
+    return cm_per_ms(controller.calibration, 1.0, duty)
 
 
 def idle_until(body: Body, controller: Controller, until_ms: float) -> None:
@@ -130,11 +134,13 @@ def watch_ahead(body: Body, controller: Controller, pilot: Pilot) -> None:
     cm = corrected(controller.sensor_map, controller.calibration, raw_cm)
     filter_echo(sonar, raw_cm, cm, min(left, right) > CREEP)
     end_run(controller, sonar_fault(sonar, controller.safety.on))
-    if too_close(room_ahead_cm(controller)):
-        pilot.hold = HOLD
-    else:  # lost echoes must not let a waiting robot creep up to the wall
-        waiting = sonar.reading_cm >= SILENT_CM and max(abs(left), abs(right)) < CREEP / 2
-        pilot.hold = max(pilot.hold - (1 if waiting else 3), 0)
+    clear_cm = sonar.reading_cm - controller.geometry.overhang_cm
+    # A nearer wall is believed at once. A burst of lost echoes must not talk it away again.
+    pilot.doubts += DOUBTS // 2 if abs(left - right) > 2 * CREEP else 1
+    if too_close(pilot.room_cm) and too_close(clear_cm - STAY_CM):
+        pilot.room_cm, pilot.doubts = clear_cm - STAY_CM, 0
+    elif clear_cm < pilot.room_cm + SLACK_CM or pilot.doubts >= DOUBTS:
+        pilot.room_cm, pilot.doubts = clear_cm - FILTER_MS * pace(controller, pilot), 0
 
 
 def take_readings(body: Body, controller: Controller, pilot: Pilot) -> None:
@@ -153,7 +159,6 @@ def begin_drive(body: Body, controller: Controller, pilot: Pilot) -> None:
     """The robot must be standing still. Its clock starts once the sensors are ready."""
     reset_controller(controller)
     pilot.readings[LEFT_DUTY] = pilot.readings[RIGHT_DUTY] = 0.0
-    pilot.hold = 0
     zero_odometer(body, controller.odometer, controller.sensors)
     for _ in range(BIAS_SAMPLES if controller.sensors.gyro else 0):
         idle_until(body, controller, now(body) + SAMPLE_MS)
@@ -161,7 +166,7 @@ def begin_drive(body: Body, controller: Controller, pilot: Pilot) -> None:
         next_ms = now(body) + PING_GAP_MS
         watch_ahead(body, controller, pilot)
         idle_until(body, controller, next_ms)
-    pilot.hold = HOLD if too_close(room_ahead_cm(controller)) else 0
+    pilot.room_cm, pilot.doubts = controller.sonar.reading_cm - controller.geometry.overhang_cm, 0
     pilot.started_ms = pilot.due_ms = now(body)
     pilot.driven_ms = -AT_REST_MS
     take_readings(body, controller, pilot)
@@ -177,7 +182,7 @@ def safe_duties(
         return 0.0, 0.0
     # A fast robot could not stop in 8 cm, so it is slowed as it comes near.
     stopping_cm = STOPPING_MS * cm_per_ms(controller.calibration, 1.0, 1.0)
-    most = 0.0 if pilot.hold else max((room_ahead_cm(controller) - SAFE_CM) / stopping_cm, CREEP)
+    most = 0.0 if too_close(pilot.room_cm) else max((pilot.room_cm - SAFE_CM) / stopping_cm, CREEP)
     excess = max((left + right) / 2 - most, 0.0)
     return left - excess, right - excess
 
@@ -197,10 +202,11 @@ def steer(body: Body, controller: Controller, pilot: Pilot, left: float, right: 
         pilot.driven_ms = pilot.due_ms + pilot.period_ms
     controller.odometer.at_rest = pilot.due_ms - pilot.driven_ms >= AT_REST_MS
     if min(left, right) > CREEP:
-        sonar.blind_cm += pilot.period_ms * cm_per_ms(controller.calibration, 1.0, min(left, right))
+        sonar.blind_cm += pilot.period_ms * pace(controller, pilot)
     if pilot.due_ms >= sonar.next_ping_ms and not controller.ending:
         sonar.next_ping_ms = pilot.due_ms + max(body.ping_gap_ms, PING_GAP_MS) - 0.5
         watch_ahead(body, controller, pilot)
+    pilot.room_cm -= pilot.period_ms * pace(controller, pilot)
     pilot.due_ms = max(pilot.due_ms + pilot.period_ms, now(body))
     idle_until(body, controller, pilot.due_ms)
     controller.steps += 1
