@@ -19,6 +19,7 @@ from course_cli.clashes import ADVICE, clashes
 
 Json = dict[str, Any]
 NOTICE = "sim2real-notice"
+MOST_LISTED = 8
 SET_BY_LOOKING = {"collapsed", "jupyter", "kernelspec", "language_info", "scrolled", "trusted"}
 
 
@@ -52,8 +53,9 @@ def _work(notebook: Json) -> list[object]:
 
 
 def _notice(waiting: list[Path]) -> Json:
-    names = (path.as_posix() for path in waiting)
+    names = (path.as_posix() for path in waiting[:MOST_LISTED])
     links = [f"> - `{name}` ([open it](../{quote(name)}))" for name in names]
+    links += ["> - Others, which `sim2real progress` lists."] * (len(waiting) > MOST_LISTED)
     text = "\n".join([f"> **An update needs a look.** {ADVICE}", ">", *links])
     return nbformat.v4.new_markdown_cell(
         text, id=NOTICE, metadata={NOTICE: True, "editable": False}

@@ -115,15 +115,16 @@ def test_only_the_tests_get_their_tools_and_a_working_install_is_kept(monkeypatc
     assert asks(offline=True) == "new afresh failed"
     assert asks() == "new afresh"
     assert asks("doctor") == asks("install") == ""
-    assert asks("test", offline=True) == "add test failed"
+    assert asks("test", offline=True) == "add site test failed"
     assert asks(offline=True) == ""
-    assert asks("test") == "afresh test"
+    assert asks("test") == "afresh site test"
     assert asks() == asks("test", "--slow") == ""
-    assert asks("install", "lint") == "add lint test"
+    assert asks("install", "lint") == "add lint site test"
     assert asks("install", "lnit") == "failed"
     (tmp_path / "pyproject.toml").write_text("second")
-    assert asks(offline=True) == "afresh lint test failed"
-    assert asks() == "afresh lint test"
+    assert asks(offline=True) == "afresh lint site test failed"
+    assert asks() == "afresh lint site test"
+    assert asks("update") == "add lint site test update"
 
 
 def test_start_passes_on_a_failure_to_compile(monkeypatch, tmp_path):
