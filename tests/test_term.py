@@ -15,6 +15,7 @@ from course_cli.cli import main
 from course_cli.student_pages import for_manual
 from course_cli.updating import MANIFEST, Manifest
 from course_lib.grading import masters
+from course_lib.pico.board_files import code_files
 from tests.notebooks.running import ROOT
 from tests.test_docs import prose
 from tests.test_docs import test_every_link_works as links_work
@@ -198,6 +199,13 @@ def test_an_update_that_cannot_work_changes_nothing(tmp_path, corrections, capsy
     publish(mine)
     git(mine, "remote", "add", "origin", str(tmp_path / "gone"))
     assert "Could not fetch" in refusal() and (mine / LESSON).exists()
+
+
+def test_a_corrected_file_is_not_pushed_to_a_board(tmp_path, monkeypatch):
+    for name in ("main.py", "main.corrected.py"):
+        (tmp_path / name).touch()
+    monkeypatch.setattr("firmware.__file__", str(tmp_path / "__init__.py"))
+    assert list(code_files()) == ["main.py"]
 
 
 def test_a_working_folder_gets_corrections_and_keeps_edits(tmp_path, corrections):

@@ -50,6 +50,7 @@ def code_files() -> dict[str, bytes]:
         path.relative_to(folder).as_posix(): path.read_bytes().replace(b"\r\n", b"\n")
         for path in sorted(folder.rglob("[!.]*.py"))
         if path != folder / "__init__.py" and ".ipynb_checkpoints" not in path.parts
+        if ".corrected" not in path.name  # which an update leaves beside an edited file
     }
 
 
