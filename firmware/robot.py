@@ -58,7 +58,8 @@ def _situation(controller: Controller, t_ms: float) -> str:
 
 
 def _estimates(controller: Controller) -> str:
-    return f"{controller.estimator.speed:.3f},{controller.anomaly.surprise:.1f}"
+    estimator = controller.estimator
+    return f"{estimator.speed * estimator.today:.3f},{controller.anomaly.surprise:.1f}"
 
 
 def run(report: bool = False, onlooker: object = None) -> str:
@@ -102,6 +103,7 @@ def run(report: bool = False, onlooker: object = None) -> str:
                 act(board, controller, entry)
                 action = controller.state.features[ACTION]
                 event += "overridden" if action != greedy(entry) else ""
+                event += "looked " if controller.looked else ""
                 event += "halted" if controller.halted else ""
                 after = f"{int(controller.drive_ms)},{_estimates(controller)}"
                 log.add(f"{before},{ACTIONS[action]},{after},{event.strip()}")

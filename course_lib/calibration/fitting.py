@@ -10,9 +10,9 @@ import numpy as np
 from course_lib.refusals import InputError
 from firmware.brain import controller
 from firmware.brain.controller import SILENT_CM
-from firmware.brain.duty import CALIBRATION_DUTY, TURN_DUTY
+from firmware.brain.duty import CALIBRATION_DUTY, LEG_CM, TURN_DUTY
 from firmware.brain.sensing import SAME_CM
-from firmware.brain.trials import LEG_CM, SPRINT_POWER
+from firmware.brain.trials import SPRINT_POWER
 
 DATA_SHEET = controller.Calibration()
 LEAST_FRICTION = 0.05  # one sprint cannot tell less from none

@@ -11,7 +11,8 @@ from course_lib.calibration import iterative
 from course_lib.calibration.iterative import Routine
 from course_lib.refusals import InputError
 from course_lib.robot.motor_drivers import DECAYS
-from firmware.brain.trials import LEG_CM, LOG_LENGTH, is_straight
+from firmware.brain.duty import LEG_CM
+from firmware.brain.trials import LOG_LENGTH, is_straight
 
 NAME, FORMAT = "sim2real calibration progress", 2
 FLOOR_CM = 190.0

@@ -25,6 +25,7 @@ from course_lib.worlds.episode import Sim
 from course_lib.worlds.grid import GridWorld
 from course_lib.worlds.world import World
 from firmware.brain.controller import ACTION, BAND, COL, HEADING, ROW
+from firmware.brain.identification import todays_speed
 
 MAX_EPISODES = 1_000_000
 RESULT = np.dtype([("outcome", int), ("steps", int), ("total", float)])
@@ -36,7 +37,7 @@ def _log_state(sim: Sim, row: Any) -> None:
     row["t_s"], row["state"], row["action"] = sim.t_ms / 1000, sim.state, -1
     row["reading_cm"], row["band"] = controller.sonar.reading_cm, features[BAND]
     row["row"], row["col"], row["heading"] = features[ROW], features[COL], features[HEADING]
-    row["speed"], row["surprise"] = controller.estimator.speed, controller.anomaly.surprise
+    row["speed"], row["surprise"] = todays_speed(controller.estimator), controller.anomaly.surprise
     row["x_cm"], row["y_cm"], row["angle"] = sim.x_cm, sim.y_cm, sim.angle
 
 

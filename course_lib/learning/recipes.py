@@ -24,7 +24,7 @@ from course_lib.robot.kit import Kit, as_kit
 from course_lib.robot.parameters import Robot
 from course_lib.worlds.description import MazeLike
 from course_lib.worlds.episode import Rewards
-from course_lib.worlds.settings import Settings
+from course_lib.worlds.settings import LONGEST_S, Settings
 from course_lib.worlds.twin import Twin
 from firmware.brain.controller import FORWARD
 
@@ -64,7 +64,7 @@ RELIABLE = 0.9
 CAUTION = Caution(turn=2, tight=8, deaf=0.5, deaf_stop=2, alone=0.5, whim=0.3)
 PLANS, SPREAD = 40, 8.0  # each plan weighs each hazard up to this many times more, or less
 HEATS = ((PLANS, 40), (8, 100), (3, 300))  # how many plans take part, and the runs of each
-PAUSE_S, SLACK, LONGEST_S = 1.0, 2.5, 600  # for a time limit that a tired robot can meet
+PAUSE_S, SLACK = 1.0, 2.5  # for a time limit that a tired robot can meet
 
 
 def train_robust(

@@ -29,8 +29,9 @@ from course_lib.pico.guide import Guide, if_interrupted
 from course_lib.pico.scripts import script
 from course_lib.refusals import InputError
 from course_lib.robot.motor_drivers import DECAYS
+from firmware.brain.duty import LEG_CM
 from firmware.brain.self_calibration import HOME_CM
-from firmware.brain.trials import LEG_CM, is_straight
+from firmware.brain.trials import is_straight
 
 MOST_FAILURES = 3  # in a row, with nobody there to put things right
 FASTEST_UNKNOWN = 2.0  # times the data sheet's speed, for a robot whose kit was never pushed

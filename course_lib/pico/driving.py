@@ -25,11 +25,12 @@ from course_lib.progress_bar import progress
 from course_lib.robot.kit import BURGERBOT
 from course_lib.worlds.drive import Drive
 from course_lib.worlds.maze import CLASSIC, Maze
+from course_lib.worlds.settings import LONGEST_S
 from course_lib.worlds.tasks import OUTCOMES, TASKS, verdict
 from firmware.brain.controller import ENDINGS
 from firmware.logbook import HEADER
 
-RUN_S = 660.0  # the longest time limit that a table can have, and a margin
+RUN_S = LONGEST_S + 60.0
 
 
 def stop(port: str | None = None) -> str:

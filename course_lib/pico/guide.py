@@ -20,7 +20,8 @@ from course_lib.pico.board_files import OWN_TASK, sha256
 from course_lib.pico.configuration import Configuration
 from course_lib.pico.errors import CutShort, Interrupted, PicoError
 from course_lib.pico.scripts import script
-from firmware.brain.trials import CREEP, LEG_CM, is_spin, step_deg
+from firmware.brain.duty import LEG_CM
+from firmware.brain.trials import CREEP, is_spin, step_deg
 
 TRIAL_S = 300.0
 FIRST_DOUBT, LATER_DOUBT = 2.5, 1.6  # before any measurement, and after one

@@ -18,6 +18,7 @@ from course_lib.worlds.maze import Maze
 from course_lib.worlds.tasks import TASKS
 from firmware.brain.controller import BANDS, FEATURES, HEADINGS, MAX_KNOTS, MAX_MEDIAN, MAX_WEIGHTS
 
+LONGEST_S = 1800  # enough for a corridor that winds through the largest map a board holds
 ENCODING = ("task", "state", "no_echo_band")  # settings that decide what a table's row means
 
 
@@ -65,7 +66,7 @@ class Settings:
             "turn_deg": number("turn_deg", self.turn_deg, 5, 180),
             "power": number("power", self.power, 0.2, 0.9),
             "max_steps": whole("max_steps", self.max_steps, 1, 100_000),
-            "time_limit_s": number("time_limit_s", self.time_limit_s, 1, 600),
+            "time_limit_s": number("time_limit_s", self.time_limit_s, 1, LONGEST_S),
             "alarm": number("alarm", self.alarm, 0, 1000),
         }
         for name, value in checked.items():
@@ -155,6 +156,9 @@ def controller_data(
         "config": {
             **copied("turn_deg", "power", "max_steps"),
             **{f"use_{p}": p in settings.primitives for t in TASKS.values() for p in t.primitives},
+            "swivel": kit.caster == "swivel",
+            "elbow_room_cm": (maze.cell_cm - kit.turning_cm) / 2,
+            "tail_cm": (kit.length_cm or 2 * kit.front_cm) - kit.front_cm,
             "roam": not task.rules.has_goal,
             "step_cm": task.step_cm or maze.geometry.cell_cm,
             "time_limit_ms": settings.time_limit_s * 1000,

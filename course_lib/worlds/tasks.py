@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from firmware.brain.controller import ARRIVED, ENDINGS, OUT_OF_STEPS
+from firmware.brain.controller import ARRIVED, ENDINGS, LOST, OUT_OF_STEPS
 
 # The judge's outcomes extend the firmware's endings: only an onlooker knows these.
 SUCCESS, CRASH, TOO_FEW_CELLS = range(len(ENDINGS), len(ENDINGS) + 3)
@@ -70,4 +70,4 @@ def is_terminal(rules: Rules, outcome: int) -> bool:
     """True when no reward can follow. Running out of steps is not terminal: it only truncates."""
     if outcome == CRASH:
         return True
-    return rules.has_goal and (outcome == SUCCESS or outcome == ARRIVED)
+    return rules.has_goal and (outcome == SUCCESS or outcome == ARRIVED or outcome == LOST)

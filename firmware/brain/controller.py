@@ -14,6 +14,7 @@ FEATURES = 7
 
 RUNNING, ARRIVED, OUT_OF_STEPS, OUT_OF_TIME, UNKNOWN_STATE = 0, 1, 2, 3, 4
 SONAR_DEAD, SONAR_STUCK, SURPRISED, BUTTON, STALLED, GYRO_LOST = 5, 6, 7, 8, 9, 10
+LOST = 11
 ENDINGS = (
     "running",
     "arrived",
@@ -26,6 +27,7 @@ ENDINGS = (
     "button",
     "stalled",
     "gyro lost",
+    "lost",
 )
 
 SAFE_CM = 8.0
@@ -33,6 +35,7 @@ SILENT_CM = 400.0  # "no echo" counts as the sonar's longest range
 MAX_KNOTS = 16
 MAX_WEIGHTS = 8
 MAX_MEDIAN = 7
+ESTIMATES = 7  # in the Kalman filter
 
 
 class Config:
@@ -50,6 +53,9 @@ class Config:
         self.use_arc = False
         self.use_ramp = False
         self.use_glance = False
+        self.swivel = False  # it has a swivelling caster
+        self.elbow_room_cm = 0.0  # beside the robot, when it turns in the middle of a cell
+        self.tail_cm = 0.0  # from the axle to the back
 
 
 class Room:
@@ -124,7 +130,9 @@ class SpeedEstimator:
     def __init__(self) -> None:
         self.weights = [0.0] * MAX_WEIGHTS
         self.ratios = [1.0] * MAX_WEIGHTS
-        self.speed = 1.0  # as a share of the calibrated one
+        self.speed = 1.0  # as a share of the calibrated one; moves are timed by it
+        self.boost = 1.0  # times every duty, to make up for a slow day
+        self.today = 1.0  # its measured speed without that boost, as a share of `speed`
 
 
 class Geometry:
@@ -221,8 +229,31 @@ class KalmanFilter:
     """See kalman.py."""
 
     def __init__(self) -> None:
-        self.x = [0.0] * 4  # state estimate
-        self.P = [0.0] * 16  # its covariance, row by row
+        self.x = [0.0] * ESTIMATES  # state estimate
+        self.P = [0.0] * ESTIMATES**2  # its covariance, row by row
+        self.PH = [0.0] * ESTIMATES
+
+
+class Landmark:
+    """See landmarks.py. Ranges are from the centre of the reckoned cell."""
+
+    def __init__(self) -> None:
+        self.cm = 0.0
+        self.cell = 0
+        self.aside = False  # in another lane
+        self.clear_cm = 0.0  # to the surface straight ahead that must echo, or SILENT_CM
+
+
+class Belief:
+    """See localization.py."""
+
+    def __init__(self) -> None:
+        self.explained = False  # the last reading, by the map
+        self.cell = 0  # whose SHIFT the filter holds
+        self.turned = 0.0  # since the last move: 1 to the left, -1 to the right
+        self.doubt = 0
+        self.stuck = 0
+        self.checking = False  # that it has arrived
 
 
 class Controller:
@@ -241,6 +272,8 @@ class Controller:
         self.geometry = Geometry()
         self.calibration = Calibration()
         self.kalman = KalmanFilter()
+        self.landmark = Landmark()
+        self.belief = Belief()
         self.sides = Sides()
         self.sensors = Sensors()
         self.odometer = Odometer()
@@ -248,6 +281,7 @@ class Controller:
         self.ending = RUNNING
         self.steps = 0
         self.halted = False  # by the 8 cm rule, during this move
+        self.looked = False  # sideways, before it
         self.rolling = False
         self.drive_ms = 0.0
 
@@ -276,6 +310,9 @@ def reset_controller(controller: Controller) -> None:
     sonar.next_ping_ms = sonar.blind_cm = sonar.repeated_cm = 0.0
     for i in range(2):
         sides.seen_cm[i] = sides.since_cm[i] = 2 * SILENT_CM
-    estimator.speed = 1.0
+    belief = controller.belief
+    belief.cell, belief.turned, belief.checking = -1, 0.0, False
+    belief.doubt = belief.stuck = 0
+    estimator.speed = estimator.boost = estimator.today = 1.0
     for i in range(MAX_WEIGHTS):
         estimator.ratios[i] = 1.0

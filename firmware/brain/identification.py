@@ -3,6 +3,11 @@
 from .controller import MAX_WEIGHTS, SpeedEstimator
 
 
+def todays_speed(estimator: SpeedEstimator) -> float:
+    """For the log: as a share of the calibrated speed, before any duty is added."""
+    return estimator.speed * estimator.today
+
+
 def identify_speed(estimator: SpeedEstimator, seen_cm: float, nominal_cm: float) -> None:
     """Online identification: a weighted sum of recent (seen / nominal) move lengths."""
     ratio = seen_cm / nominal_cm

@@ -5,7 +5,7 @@ from math import radians
 from .body import Body, drive, now
 from .choosing import too_close
 from .controller import STALLED, Controller, end_run
-from .duty import TURN_DUTY, cm_per_ms, drive_forward, turn_ms
+from .duty import CALIBRATION_DUTY, TURN_DUTY, cm_per_ms, drive_forward, turn_ms
 from .feedback import open_window, reset_feedback
 from .odometry import BIAS_SAMPLES, SAMPLE_MS, has_odometer, travelled_cm, zero_odometer
 from .watching import check_against_map, clearance_cm, pause, ping_once
@@ -46,7 +46,8 @@ def roll(
         open_window(feedback, odometer, now(body))
         feedback.unchanged_cm = 0.0
     feedback.power, feedback.steer = power, steer
-    drive_forward(body, controller.calibration, power, steer + feedback.integral)
+    boost = controller.estimator.boost
+    drive_forward(body, controller.calibration, power, steer + feedback.integral, boost)
     controller.rolling, odometer.at_rest = True, False
     speed = cm_per_ms(controller.calibration, controller.estimator.speed, power)
     start, start_cm = now(body), travelled_cm(odometer)
@@ -67,11 +68,23 @@ def roll(
     return done_cm + gone
 
 
+def back_up(body: Body, controller: Controller, cm: float) -> None:
+    """A few cm, by the clock. Nothing watches behind, so the way must be known to be clear."""
+    if controller.ending:
+        return
+    calibration, estimator = controller.calibration, controller.estimator
+    ms = cm / cm_per_ms(calibration, estimator.speed, CALIBRATION_DUTY)
+    drive_forward(body, calibration, CALIBRATION_DUTY, 0.0, -estimator.boost)
+    pause(body, controller, ms)
+    controller.drive_ms += ms
+    brake(body, controller, SETTLE_MS)
+
+
 def turn_to_target(body: Body, controller: Controller, settle_ms: float) -> None:
     """Turn until the odometer says that the stop will carry the robot the rest of the way."""
     feedback, odometer = controller.feedback, controller.odometer
     side = 1.0 if feedback.target > odometer.angle else -1.0
-    duty, start, mark = TURN_DUTY, now(body), odometer.angle
+    duty, start, mark = controller.estimator.boost * TURN_DUTY, now(body), odometer.angle
     marked_ms = start
     while not controller.ending:
         drive(body, -side * duty, side * duty)
@@ -106,7 +119,7 @@ def spin(body: Body, controller: Controller, degrees: float, settle_ms: float) -
         turn_to_target(body, controller, settle_ms)
         return
     ms = turn_ms(controller.calibration, controller.estimator.speed, degrees)
-    duty = TURN_DUTY if degrees > 0 else -TURN_DUTY
+    duty = controller.estimator.boost * (TURN_DUTY if degrees > 0 else -TURN_DUTY)
     drive(body, -duty, duty)
     pause(body, controller, ms)
     controller.drive_ms += ms

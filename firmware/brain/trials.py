@@ -5,13 +5,12 @@ from math import degrees
 from .body import Body, drive, now
 from .choosing import too_close
 from .controller import Controller, reset_controller
-from .duty import CALIBRATION_DUTY
+from .duty import CALIBRATION_DUTY, LEG_CM
 from .motion import SETTLE_MS, brake, roll, spin, start_sensors
 from .watching import clearance_cm, ping_once, read_range
 
 STRAIGHT, SPIN_LEFT, SPIN_RIGHT, CREEP, STAND, APPROACH = 0, 1, 2, 3, 4, 5
 SPRINT, CRAWL, SMALL_TURNS, CIRCLES = 6, 7, 8, 9
-LEG_CM = 25.0  # measurement files count a straight run in these, whatever the map
 SPRINT_POWER, CRAWL_POWER = 0.9, 0.3
 SMALL_TURN_DEG = 30.0
 PINGS = 15

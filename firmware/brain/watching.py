@@ -27,7 +27,7 @@ def keep_course(body: Body, controller: Controller) -> None:
     speed = cm_per_ms(controller.calibration, controller.estimator.speed, feedback.power)
     turn_per_steer = 2000 * speed / controller.calibration.track_cm
     steer = hold_heading(feedback, odometer.angle, turn_per_steer, sensors.gyro, dt_s)
-    drive_forward(body, controller.calibration, feedback.power, steer)
+    drive_forward(body, controller.calibration, feedback.power, steer, controller.estimator.boost)
     held = sensors.encoders and wheels_are_held(feedback, odometer, now(body), speed)
     blocked = range_is_not_closing(feedback, controller.sonar.reading_cm, 1000 * speed * dt_s)
     if held or blocked or is_off_course(feedback, odometer.angle):
