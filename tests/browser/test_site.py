@@ -123,7 +123,7 @@ def test_the_site(tmp_path):
     """One test, because each of several workers would build the site again."""
     site = tmp_path.resolve() / "le site é"
     assert main(["site", str(site)]) == 0
-    pages = {path: Page(path) for path in site.rglob("*.html")}
+    pages = {path: Page(path) for path in sorted(site.rglob("*.html"))}
     every_link_leads_somewhere(pages)
     every_lesson_is_whole(site, pages)
     no_answer_is_given_away(site, pages)
