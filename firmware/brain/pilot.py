@@ -47,7 +47,8 @@ CREEP = 0.45  # a duty that moves any robot, and from which any can stop within 
 FILTER_MS = 100.0  # how old the median of the echoes is
 SLACK_CM = 5.0
 STAY_CM = 2.0  # a stop holds this much further out, or the robot would judder on its edge
-DOUBTS = 14  # pings in a row that must agree that a wall has gone. Two do, if the robot turns.
+DOUBTS = 14  # pings in a row that must agree that a wall has gone.
+TURNING_AWAY = 6.0  # a ping counts this many more while the duties differ by 1
 ON_TAPE = 0.3
 
 
@@ -61,8 +62,9 @@ class Pilot:
         self.started_ms = 0.0
         self.due_ms = 0.0
         self.driven_ms = 0.0  # when the motors were last on
-        self.room_cm = 0.0  # believed to be clear in front of the body
-        self.doubts = 0
+        self.believed_cm = 0.0  # clear in front of the body, by the last reading that it trusted
+        self.room_cm = 0.0  # and what should be left of that by now
+        self.doubts = 0.0
 
 
 class Seen:
@@ -136,11 +138,11 @@ def watch_ahead(body: Body, controller: Controller, pilot: Pilot) -> None:
     end_run(controller, sonar_fault(sonar, controller.safety.on))
     clear_cm = sonar.reading_cm - controller.geometry.overhang_cm
     # A nearer wall is believed at once. A burst of lost echoes must not talk it away again.
-    pilot.doubts += DOUBTS // 2 if abs(left - right) > 2 * CREEP else 1
-    if too_close(pilot.room_cm) and too_close(clear_cm - STAY_CM):
-        pilot.room_cm, pilot.doubts = clear_cm - STAY_CM, 0
-    elif clear_cm < pilot.room_cm + SLACK_CM or pilot.doubts >= DOUBTS:
-        pilot.room_cm, pilot.doubts = clear_cm - FILTER_MS * pace(controller, pilot), 0
+    pilot.doubts += 1 + TURNING_AWAY * abs(left - right)
+    if clear_cm < pilot.believed_cm + SLACK_CM or pilot.doubts >= DOUBTS:
+        stays = too_close(pilot.room_cm)
+        pilot.believed_cm, pilot.doubts = clear_cm, 0.0
+        pilot.room_cm = clear_cm - (STAY_CM if stays else FILTER_MS * pace(controller, pilot))
 
 
 def take_readings(body: Body, controller: Controller, pilot: Pilot) -> None:
@@ -166,7 +168,8 @@ def begin_drive(body: Body, controller: Controller, pilot: Pilot) -> None:
         next_ms = now(body) + PING_GAP_MS
         watch_ahead(body, controller, pilot)
         idle_until(body, controller, next_ms)
-    pilot.room_cm, pilot.doubts = controller.sonar.reading_cm - controller.geometry.overhang_cm, 0
+    pilot.believed_cm = controller.sonar.reading_cm - controller.geometry.overhang_cm
+    pilot.room_cm, pilot.doubts = pilot.believed_cm, 0.0
     pilot.started_ms = pilot.due_ms = now(body)
     pilot.driven_ms = -AT_REST_MS
     take_readings(body, controller, pilot)
