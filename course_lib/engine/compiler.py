@@ -140,13 +140,14 @@ def compile_kernel(
 def compile_translation(source: str) -> Function | None:
     names: dict[str, Any] = {"math": math}
     exec(source, names)
-    inner = numba.njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    jit: Any = partial(numba.njit, **OPTIONS | {"error_model": "python"}, no_cfunc_wrapper=True)
+    inner = jit(no_cpython_wrapper=True)
     ask_all, table = names.pop("ask_all"), types.float64[:, ::1]
     names |= {name: inner(thing) for name, thing in names.items() if inspect.isfunction(thing)}
     signature = table, types.intp[::1], table, table, table
     try:
         with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):
-            code: Function = numba.njit(signature, _nrt=False, no_cfunc_wrapper=True)(ask_all)
+            code: Function = jit(signature)(ask_all)
     except numba.NumbaError:
         return None
     return code

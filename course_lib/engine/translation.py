@@ -95,10 +95,11 @@ class Translation:
     def constant(self, value: Any) -> str:
         if type(value) in (tuple, list) and value:
             return f"({''.join(self.constant(item) + ', ' for item in value)})"
-        if type(value) not in (bool, int, float) or not abs(value) < 2**53:
+        kind = float if isinstance(value, float) else type(value)  # NumPy's are floats too
+        if kind not in (bool, int, float) or not abs(value) < 2**53:
             raise Untranslatable
         self.numbers.append(float(value))
-        return f"{type(value).__name__}(numbers[{len(self.numbers) - 1}])"
+        return f"{kind.__name__}(numbers[{len(self.numbers) - 1}])"
 
     def call(self, function: Any, given: list[str], named: dict[str, str]) -> str:
         """Each call gets a copy of its helper, which also bounds recursion."""

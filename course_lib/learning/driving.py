@@ -107,7 +107,8 @@ def _tested(
         if isinstance(policy, Network):
             data, functions = policy.data, []
             fleet.give_networks(data["perceptron"], np.tile(data["weights"], (len(now), 1)) * 1.0)
-        drive_all(fleet, world, functions, episodes, log := [] if logged else None)
+        log: list | None = [] if logged else None
+        drive_all(fleet, world, functions, episodes, log)
         yield now, fleet, log
 
 

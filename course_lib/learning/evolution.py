@@ -56,7 +56,7 @@ def _returns(
         copies == 1 or all(s["perceptron"] == shapes[0]["perceptron"] for s in shapes)
     )
     for first in range(0, len(policies), copies):
-        turn = np.repeat(np.arange(first, first + copies) % len(policies), len(episodes))
+        turn = np.repeat(np.arange(first, first + copies) % len(policies), len(episodes)).tolist()
         if alike:
             weights = np.array([shapes[index]["weights"] for index in turn], float)
             fleet.give_networks(shapes[first]["perceptron"], weights)

@@ -125,7 +125,7 @@ class Network:
     def data(self) -> dict[str, Any]:
         """What the firmware's `forward` needs, in a simulation and on a board alike."""
         blank, inputs = Perceptron(), [INPUTS[name] for name in self.inputs]
-        lists = {
+        lists: dict[str, list] = {
             "slots": [each.slot for each in inputs],
             "gains": [each.gain for each in inputs],
             "sizes": [self.history * len(inputs), *map(len, self._blocks)],
@@ -161,7 +161,8 @@ class Network:
         for name in self.inputs:
             value = seen.line[int(name[5])] if name.startswith("line") else getattr(seen, name)
             readings[INPUTS[name].slot] = value
-        left, right = forward(*memory[self], readings, first)
+        net, weights = memory[self]
+        left, right = forward(net, weights, readings, first)
         return min(max(left, -1.0), 1.0), min(max(right, -1.0), 1.0)
 
     def save(self, path: files.PathLike) -> None:
