@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -105,7 +106,11 @@ class _Test:
 
 
 def _sets_duties(policy: Any, world: Any) -> bool:
-    return isinstance(policy, Network) or isinstance(getattr(world, "unwrapped", None), Drive)
+    two_arguments = inspect.isfunction(policy) and (
+        policy.__code__.co_argcount - len(policy.__defaults__ or ()) == 2
+    )
+    in_a_drive = isinstance(getattr(world, "unwrapped", None), Drive)
+    return in_a_drive or two_arguments or isinstance(policy, Network)
 
 
 def evaluate(

@@ -19,6 +19,7 @@ from course_lib.robot.parameters import Robot
 from course_lib.views.canvas import Picture, beside
 from course_lib.views.palette import BLUE, FAINT, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED, mix
 from course_lib.views.shapes import Inset, Point, Shape
+from course_lib.worlds.drive import Drive
 from course_lib.worlds.maze import Maze
 from course_lib.worlds.places import Track
 from course_lib.worlds.tasks import TASKS
@@ -215,7 +216,9 @@ def show_map(
     maze: Maze, title: str = "", size: float = 300, *, kit: Kit | None = None
 ) -> MapPicture:
     """With a `kit`, that robot stands on the start, to scale, in the circle that it sweeps."""
-    maze = getattr(maze, "maze", getattr(maze, "place", maze))  # a world or a table
+    given: Any = maze
+    maze = given.description.place_of(0, 0) if isinstance(given, Drive) else given
+    maze = getattr(maze, "maze", maze)  # a world or a table
     if isinstance(maze, Track):
         return picture_of(maze, title, size, kit)
     maze = maze if isinstance(maze, Maze) else Maze(maze)
@@ -287,7 +290,7 @@ def show_trails(runs: Sequence[Run], title: str = "", size: float = 300) -> MapP
     """Where many runs on one map went, and how each ended."""
     runs = [_one_run(run) for run in (runs if isinstance(runs, Iterable) else [runs])]
     if not runs or any(run.maze != runs[0].maze for run in runs):
-        raise InputError("show_trails needs one or more runs, all on the same map.")
+        raise InputError("show_trails needs one or more runs, all on the same map or track.")
     floor = floor_under(runs[0], runs, title, size, 30)
     for run in runs:
         trail = run.trail[np.unique(np.linspace(0, len(run.trail) - 1, 120).astype(int))]

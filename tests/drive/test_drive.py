@@ -174,6 +174,7 @@ def test_a_policys_mistake_is_named(policy, words):
         (lambda: Drive(Wall(40)), "task="),
         (lambda: Drive(inputs=["left_cm"]), "On this kit"),
         (lambda: Drive().but(simulater="mujoco"), "Did you mean 'simulator'"),
+        (lambda: evaluate(follow, Twin()), "needs a Drive"),
         (lambda: Drive(BOX), "Drive takes a Track"),
         (lambda: evaluate(follow, gymnasium.Wrapper(Drive())), "would be skipped"),
         (lambda: evaluate(follow, Drive(task=lambda t, m: 1.0)), "reward and an ending"),
