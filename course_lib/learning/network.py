@@ -137,6 +137,7 @@ class Network:
             "layers": len(self._blocks),
             "relu": self.activation == "relu",
         }
+        fields["units"] = [0.0] * sum(lists["sizes"])  # no more, as a board's heap is small
         flat = np.concatenate([block.ravel() for block in self._blocks])
         weights = flat.astype(int if self.int8 else float).tolist()
         return {"perceptron": fields | shape, "weights": weights, "int8": self.int8}

@@ -16,7 +16,7 @@ from course_lib.physics.course import Truth, line_reading, start_clock, start_co
 from course_lib.worlds.twin_episode import TWIN_PORTS
 from firmware.brain import body as ports
 from firmware.brain.controller import OUT_OF_TIME, RUNNING, Controller
-from firmware.brain.perceptron import Perceptron, forward
+from firmware.brain.perceptron import MAX_LAYERS, MAX_UNITS, Perceptron, forward
 from firmware.brain.pilot import PILOT_ENDINGS, READINGS, Pilot, begin_drive, steer
 
 DRIVE_PORTS: Swaps = (*TWIN_PORTS, (ports.line, line_reading))
@@ -69,6 +69,7 @@ class DriveSim:
         self.controller = controller
         self.pilot = Pilot()
         self.net = Perceptron()
+        self.net.units *= (MAX_LAYERS + 1) * MAX_UNITS  # room for any network
         self.judge = Judge(task)
         self.seed = 0
         self.number = 0

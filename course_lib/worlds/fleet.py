@@ -72,7 +72,8 @@ class Fleet:
     def give_networks(self, perceptron: Mapping[str, Any], weights: np.ndarray) -> None:
         """One shape of network for all, and a row of weights for each robot."""
         self.weights = np.ascontiguousarray(weights) if self._code else weights.tolist()
-        for name, value in perceptron.items():
+        for name in perceptron.keys() - {"units"}:  # each robot keeps its own
+            value = perceptron[name]
             if self._code:
                 self.sims["net"][name] = value
             for sim in () if self._code else self.sims:

@@ -21,7 +21,7 @@ class Perceptron:
         self.sizes = [0] * (MAX_LAYERS + 1)  # the first is `inputs` times the history
         self.scales = [1.0] * MAX_LAYERS
         self.relu = False  # otherwise the hidden units are tanh
-        self.units = [0.0] * ((MAX_LAYERS + 1) * MAX_UNITS)  # it starts with the history
+        self.units = [0.0]  # as many as all the sizes, from the history to the two duties
 
 
 def forward(
