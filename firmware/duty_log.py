@@ -11,7 +11,8 @@ HEADER = (
     "run,t_s,sonar_cm,heading_deg,turn_deg_s,left_cm,right_cm,left_duty,right_duty,"
     "line_0,line_1,line_2,line_3,line_4,step,event,error\n"
 )
-MAX_ROWS = 400  # besides a run's last. A longer run keeps every second step, or every third...
+# A run that would take more than these keeps every second step, or every third, and its last.
+MAX_ROWS, MAX_BYTES = 400, 10_000
 DUTIES_AT = struct.calcsize("<fefeee")
 PAGE = 16  # rows in each piece of memory: a used heap has no gap for them all
 
@@ -23,11 +24,13 @@ class DutyLog(Logbook):
     def __init__(self, report: bool, controller: Controller, pilot: Pilot) -> None:
         super().__init__(report)
         steps = int(controller.config.time_limit_ms / pilot.period_ms + 0.999)
-        self.every, self.width = (steps - 1) // MAX_ROWS + 1, LINE + pilot.lines
+        self.width = LINE + pilot.lines
         self.layout = f"<fef{self.width - 3}e"  # all but the time and the heading in 16 bits
         self.size = struct.calcsize(self.layout)
-        self.pages = [bytearray(self.size * PAGE) for _ in range(MAX_ROWS // PAGE + 1)]
-        self.halted = bytearray(MAX_ROWS + 1)
+        self.every = (steps - 1) // min(MAX_ROWS, MAX_BYTES // self.size) + 1
+        self.most = (steps - 1) // self.every + 1
+        self.pages = [bytearray(self.size * PAGE) for _ in range(self.most // PAGE + 1)]
+        self.halted, self.reserve = bytearray(self.most + 1), None
         turns, wheels = controller.sensors.gyro, controller.sensors.encoders
         self.fitted = [True] * 2 + [turns or wheels] * 2 + [wheels] * 2 + [True] * (2 + MAX_LINES)
         self.step, self.start, self.ending, self.error = 0, "", "interrupted", ""
@@ -38,7 +41,7 @@ class DutyLog(Logbook):
 
     def note(self, step: int, readings: list[float]) -> None:
         """A step that is not to be kept stays only until the next, so the last one survives."""
-        self.step, self.rows = step, min((step + self.every - 1) // self.every, MAX_ROWS)
+        self.step, self.rows = step, min((step + self.every - 1) // self.every, self.most)
         page, at = self._place(self.rows)
         struct.pack_into(self.layout, page, at, *readings[: self.width])
 

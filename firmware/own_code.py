@@ -7,7 +7,7 @@ import sys
 
 import store
 import watchful
-from brain.controller import Controller, configure
+from brain.controller import Controller
 from brain.pilot import (
     LEFT_DUTY,
     PILOT_ENDINGS,
@@ -30,8 +30,8 @@ BRAKE_MS = 200  # once its pins are let go, a motor may coast
 class Policy:
     """The pushed function or network, with an empty memory."""
 
-    def __init__(self, pushed: dict) -> None:
-        self.pilot, self.controller = Pilot(), Controller(bytearray(1))
+    def __init__(self, pushed: dict, controller: Controller) -> None:
+        self.pilot, self.controller = Pilot(), controller
         self.pilot.period_ms, self.pilot.lines = pushed["period_ms"], pushed["lines"]
         self.memory: dict = {}
         self.function = __import__("policy")._policy  # noqa: SLF001
@@ -44,19 +44,32 @@ class Policy:
         return watchful.duties(answer)
 
 
+class _Traceback(io.IOBase):
+    """Keeps only its last line, and the learner's place. A deep recursion's would fill the heap."""
+
+    line, last, place, number = "", "", "", 0
+
+    def write(self, piece: bytes) -> int:
+        for letter in bytes(piece):
+            if letter != 10:
+                self.line = (self.line + chr(letter if letter < 128 else 63))[:160]
+            elif self.line.startswith('  File "'):
+                if "policy.py" in self.line:
+                    self.number = int(self.line.split("line ")[1].split(",")[0])
+                self.place, self.line, self.last = self.line.strip(), "", ""
+            else:
+                self.line, self.last = "", self.last or self.line
+        return len(piece)
+
+
 def explain(error: BaseException) -> str:
     """The error, and the learner's line, which the push has quoted at the end of each statement."""
     gc.collect()
-    text = io.StringIO()
-    sys.print_exception(error, text)
-    *places, last = text.getvalue().strip().split("\n")
-    own = [place for place in places if "policy.py" in place]
-    if not own:
-        return last + " In " + places[-1].strip() if places[1:] else last
+    sys.print_exception(error, said := _Traceback())
     with open("policy.py") as file:
-        for _ in range(int(own[-1].split("line ")[1].split(",")[0])):
-            line = file.readline()
-    return last + " In " + line.split(QUOTE)[-1].strip()
+        for _ in range(said.number):
+            said.place = file.readline().split(QUOTE)[-1].strip()
+    return f"{said.last}. In {said.place}" if said.place else said.last
 
 
 class LineBoard(Board):
@@ -83,13 +96,13 @@ def _drive(board: Board, policy: Policy, log: DutyLog, onlooker: object) -> None
         log.note_duties(readings[LEFT_DUTY], readings[RIGHT_DUTY], controller.halted)
 
 
-def run(table: dict, report: bool, onlooker: object) -> str:
+def run(controller: Controller, report: bool, onlooker: object) -> str:
     """`robot.run` has checked the table. Only a simulation has an onlooker."""
+    table = store.read("id", "wiring", "policy")
     if not table["policy"]["checked"]:
         raise store.Refused("this code did not pass the check that ends a push. Push again.")
-    policy = Policy(table["policy"])
-    controller, pilot = policy.controller, policy.pilot
-    configure(controller, table.pop("controller"))
+    policy = Policy(table["policy"], controller)
+    pilot = policy.pilot
     pilot.lines = len(table["wiring"].get("line", ()))
     log = DutyLog(report, controller, pilot)
     log.start = table["id"] + (" virtual" if "virtual" in os.uname().machine else " pico")

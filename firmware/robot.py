@@ -20,17 +20,16 @@ from brain.controller import (  # noqa: E402
 )
 from brain.state import table_row  # noqa: E402
 
-_has_run = False
-
 
 class CutShort(Exception):
     """A trial ended early. Its argument says why."""
 
 
-def _controller(table: dict) -> Controller:
-    """Takes its parts out of the table, as driving needs their room."""
-    controller = Controller(bytearray(int(mark) for mark in table.pop("walls")))
-    configure(controller, table.pop("controller"))
+def _controller() -> Controller:
+    """A part at a time, as all of them at once would break up the heap."""
+    controller = Controller(bytearray(int(mark) for mark in store.read("walls")["walls"]))
+    for name, fields in store.parts("controller"):
+        configure(controller, {name: fields})
     return controller
 
 
@@ -40,14 +39,17 @@ def _uncalibrated(table: dict) -> Controller:
     return controller
 
 
-def _wired_table() -> dict:
+def _wired_table(*keys: str) -> dict:
+    """Checks every hash. Then it imports the sensors' drivers, while there is room to compile."""
     store.collect_often()
-    table = store.load()
-    for name in ("code", "entries", "parts"):  # a stale pointer on the stack would keep them alive
-        table.pop(name).clear()
-    if table["wiring"] is None:
+    store.check()
+    if (wiring := store.read("wiring")["wiring"]) is None:
         raise store.Refused('this board is set up as "bare". Push with board= to name its wiring.')
-    return table
+    for sensor, driver in (("gyro", "drivers.gyro"), ("encoders", "drivers.encoder")):
+        if wiring[sensor]:
+            __import__(driver)
+    wiring.clear()  # a stale pointer on the stack would keep it alive
+    return store.read(*keys)
 
 
 def _situation(controller: Controller, t_ms: float) -> str:
@@ -64,29 +66,23 @@ def _estimates(controller: Controller) -> str:
 
 def run(report: bool = False, onlooker: object = None) -> str:
     """Drive at once, and return how the run ended. Raises `store.Refused` rather than start."""
-    global _has_run
-    table = _wired_table()
+    table = _wired_table("drives", "policy")
     if not table["drives"]:
         raise store.Refused("this table plays a game, and does not drive. Push a driving table.")
+    # Code that can move a wheel is imported only now that its hashes have been checked. Compiling
+    # it takes much of the heap, so the rest of the table is read afterwards.
     if "policy" in table:
-        __import__("policy")  # first, while the heap has room to compile it
+        __import__("policy")  # first, as it may be long
         import own_code
 
-        return own_code.run(table, report, onlooker)
-    # Code that can move a wheel is imported only now that its hashes have been checked. Compiling
-    # it takes much of the heap, so the first run reads the table again afterwards. A later one
-    # keeps it, since a used heap may have no gap for a long line.
-    if not _has_run:
-        table.clear()
-    gc.collect()
+        return own_code.run(_controller(), report, onlooker)
     from brain.choosing import greedy
     from brain.control_loop import act, begin
     from hardware import Board
     from logbook import Logbook
 
-    _has_run = True
-    table = table or store.read_settings()
-    controller, log = _controller(table), Logbook(report)
+    table = store.read("id", "wiring")
+    controller, log = _controller(), Logbook(report)
     gc.collect()
     table["entries"] = store.Entries()
     source = "virtual" if "virtual" in os.uname().machine else "pico"
@@ -126,7 +122,7 @@ def trial(
     kind: int, amount: float, calibration: dict | None = None, alone: bool = False
 ) -> list[float]:
     """One motion of a calibration, on the data sheet's figures or these. Returns its log."""
-    table = _wired_table()
+    table = _wired_table("wiring", "controller")
     wiring, controller = table["wiring"], _uncalibrated(table)
     if calibration:
         configure(
@@ -155,7 +151,7 @@ def nudge(left: float, right: float) -> list[float]:
 
     Returns any encoders' two counts, then any gyro's readings, of which the first is at rest.
     """
-    table = _wired_table()
+    table = _wired_table("wiring", "controller")
     from brain.choosing import too_close
     from brain.watching import clearance_cm, ping_once, read_range
     from hardware import Board
@@ -175,7 +171,7 @@ def nudge(left: float, right: float) -> list[float]:
 
 def rest() -> None:
     """Hold the motor pins low. After power-up they are inputs, and a driver's could float."""
-    wiring = _wired_table()["wiring"]
+    wiring = _wired_table("wiring")["wiring"]
     from hardware import Board
 
     Board(wiring).release()

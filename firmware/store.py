@@ -5,12 +5,14 @@ import json
 
 from seal import file_hash, hmac_sha256, intact_seal
 
+if False:  # only for the type checker: a board has no such module
+    from collections.abc import Iterator
+
 TABLE = "q_table.json"
 KEY = "owner.key"
 FORMAT = 4
 PIECE = 256  # entries in each string: a used heap may have no gap for one long one
 ENTRIES = '"entries":[\n'
-DAMAGED = "the table on the board is damaged. Push it again."
 
 
 class Refused(Exception):
@@ -26,13 +28,13 @@ def collect_often() -> None:
     gc.threshold(4096)
 
 
-def _check_seal(name: str) -> None:
+def _check_seal() -> None:
     """Parsing alone would miss damage."""
-    if not file_hash(name):
+    if not file_hash(TABLE):
         raise Refused("there is no table on the board. Push one.")
-    seal = intact_seal(name)
+    seal = intact_seal(TABLE)
     if not seal:
-        raise Refused(DAMAGED)
+        raise Refused("the table on the board is damaged. Push it again.")
     body_hash, mac = seal
     try:
         with open(KEY, "rb") as file:
@@ -43,35 +45,49 @@ def _check_seal(name: str) -> None:
         raise Refused("the table's HMAC was not made with this board's key. Push it with key=.")
 
 
-def load(name: str = TABLE) -> dict:
-    _check_seal(name)
-    gc.collect()
-    try:
-        with open(name) as file:
-            table = json.load(file)
-    except ValueError:
-        raise Refused(DAMAGED)
-    if table.get("version") != FORMAT:
-        raise Refused("the table is in a format that this firmware does not read. Push it again.")
-    for code, expected in table["code"].items():
-        if file_hash(code) != expected:
-            raise Refused(code + " does not match the rest of the firmware. Push again.")
-    return table
-
-
-def read_settings() -> dict:
-    """The keys above the entries, which have a line each. `load` must have checked the file.
-
-    Once the driving code is imported, the heap has no room for the whole table at once.
-    """
-    settings: dict = {}
+def _lines() -> "Iterator[tuple[str, str, str]]":
+    """(section, key, value as text) for each. The heap has no room for the whole file at once."""
+    section = ""
     with open(TABLE) as file:
         file.readline()
         for line in file:
-            if line == ENTRIES:
-                return settings
-            settings.update(json.loads("{" + line[:-2] + "}"))
-    raise Refused(DAMAGED)
+            key, _, value = line.rstrip(",\n").partition(":")
+            if value == "{" or key == "}":
+                section = key[1:-1]
+            elif value:
+                yield section, key[1:-1], value
+
+
+def read(*keys: str) -> dict:
+    """Some of the file's keys. Trust them only after `check`."""
+    found: dict = {}
+    for section, key, value in _lines():
+        if (section or key) in keys:
+            (found.setdefault(section, {}) if section else found)[key] = json.loads(value)
+    return found
+
+
+def parts(name: str) -> "Iterator[tuple[str, object]]":
+    for section, key, value in _lines():
+        if section == name:
+            yield key, json.loads(value)
+
+
+def check() -> None:
+    _check_seal()
+    if read("version") != {"version": FORMAT}:
+        raise Refused("the table is in a format that this firmware does not read. Push it again.")
+    for name, expected in parts("code"):
+        if file_hash(name) != expected:
+            raise Refused(name + " does not match the rest of the firmware. Push again.")
+
+
+def load() -> dict:
+    """All of it, for anything but a run."""
+    check()
+    gc.collect()
+    with open(TABLE) as file:
+        return json.load(file)
 
 
 class Entries:

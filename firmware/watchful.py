@@ -25,7 +25,7 @@ def start_call(period_ms: float) -> None:
 def tick() -> bool:
     """The push puts this at the top of every loop and function."""
     if time.ticks_diff(time.ticks_us(), _started_us) > _limit_us:
-        raise TooSlow(f"one call took over {_limit_us // 1000} ms. Does a loop never end?")
+        raise TooSlow(f"one call took over {_limit_us // 1000} ms, as if a loop never ends")
     return True
 
 

@@ -76,9 +76,15 @@ def table_id(table: QTable) -> str:
     return sha256(f"{letters(table)}{table.settings}{table.maze}{room}".encode())[:8]
 
 
-def _lines(document: Mapping[str, object]) -> list[str]:
+def _lines(document: Mapping[str, Any], opened: bool = True) -> list[str]:
+    """A line for each key, and for each key of a dict that is a value."""
     compact = partial(json.dumps, separators=(",", ":"), sort_keys=True)
-    return [f'"{key}":{compact(value)}' for key, value in document.items()]
+    return [
+        f'"{key}":{{\n' + ",\n".join(_lines(value, False)) + "\n}"
+        if opened and value and isinstance(value, dict)
+        else f'"{key}":{compact(value)}'
+        for key, value in document.items()
+    ]
 
 
 def table_file(
@@ -126,7 +132,7 @@ def board_file(
     # It is all one JSON object, laid out so that firmware/store.py can read it a line at a time.
     pieces = ",\n".join(f'"{entries[at : at + PIECE]}"' for at in range(0, len(entries), PIECE))
     lines = [*_lines(for_driving), f'"entries":[\n{pieces}\n]', *_lines(the_rest)]
-    body = (",\n".join(lines) + "}\n").encode()
+    body = (",\n".join(lines) + "\n}\n").encode()
     digest = sha256(body)
     mac = hmac.new(key, digest.encode(), "sha256").hexdigest() if key else ""
     return f'{{"sha256": "{digest}", "hmac": "{mac}",\n'.encode() + body

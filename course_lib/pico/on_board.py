@@ -42,6 +42,14 @@ def main_is_ours() -> bool:
     return bool(mark) and mark in text
 
 
+def collect_often() -> None:
+    """As main.py does. Without it, the firmware's first imports scatter over the whole heap."""
+    import gc
+
+    gc.collect()
+    gc.threshold(4096)
+
+
 def lower_pins(pins: list) -> None:
     import machine
 
@@ -185,18 +193,18 @@ def replay(sensors: dict, width: int) -> Iterator[bool | list | str]:
     import struct
     import time
 
+    collect_often()
     import store
 
-    store.collect_often()
-    pushed = store.load()["policy"]
+    store.check()
     __import__("robot")  # so that the heap is as in a run
     __import__("policy")
     import own_code
-    from brain.controller import configure
+    from brain.controller import Controller, configure
     from brain.pilot import safe_duties
     from watchful import TooSlow
 
-    policy = own_code.Policy(pushed)
+    policy = own_code.Policy(store.read("policy")["policy"], Controller(bytearray(1)))
     policy.room = [bytearray(500) for _ in range(RUN_BYTES // 500)]
     gc.threshold(-1)
     configure(policy.controller, {"sensors": sensors})
@@ -253,6 +261,7 @@ def log_lines(of_duties: bool | None) -> Iterator[bool | str]:
 
 
 def drive() -> None:
+    collect_often()
     import robot
 
     robot.run(report=True)
@@ -260,6 +269,7 @@ def drive() -> None:
 
 def drive_watched(report: bool) -> str:
     """On the virtual Pico, whose onlooker notes the truth at each of a function's steps."""
+    collect_often()
     import robot
     import virtual
 
@@ -268,6 +278,7 @@ def drive_watched(report: bool) -> str:
 
 def drive_and_forget() -> list:
     """The ending and the number of decisions."""
+    collect_often()
     import robot
 
     ending, last = robot.run(), ""
@@ -280,6 +291,7 @@ def drive_and_forget() -> list:
 
 def trial(kind: int, amount: float, calibration: dict | None, alone: bool) -> list[float] | str:
     """Its log, or why it was cut short."""
+    collect_often()
     import robot
 
     try:
@@ -289,6 +301,7 @@ def trial(kind: int, amount: float, calibration: dict | None, alone: bool) -> li
 
 
 def nudge(left: float, right: float) -> list[float]:
+    collect_often()
     import robot
 
     return robot.nudge(left, right)

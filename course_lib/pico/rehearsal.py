@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import io
 import math
 import sys
 import traceback
@@ -124,7 +126,8 @@ def rehearse(function: Callable[..., Any], source: Source, world: Drive) -> Rehe
         return np.array([policy(seen, memory) for seen in sights], float)
 
     copy = _as_on_a_board(source)
-    copied, duties = answers(copy), answers(lambda *given: duties_of(function(*given)))
+    with contextlib.redirect_stdout(io.StringIO()):
+        copied, duties = answers(copy), answers(lambda *given: duties_of(function(*given)))
     if changed := [line for line in Source(function).lines if line not in source.lines]:
         name = changed[0].removeprefix("def ").partition("(")[0].partition(" =")[0]
         why = f"It changes {name} as it runs, which would carry one run into the next."

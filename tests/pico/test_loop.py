@@ -73,9 +73,7 @@ def test_the_robot_stops_if_the_kernel_dies(real, whole_group):
 
 def test_runs_that_have_left_the_log_are_mentioned(board, naive, capsys):
     pico.push(naive.using(max_steps=1), board.port)
-    runs = (
-        "import logbook, robot\nlogbook.ROTATE_BYTES = 1\nfor _ in range(2): robot.run()\nresult(0)"
-    )
+    runs = "import logbook, robot\nlogbook.Logbook.ROTATE_BYTES = 1\nfor _ in range(2): robot.run()\nresult(0)"
     on_board(board, runs)
     assert len(pico.fetch_log(board.port)) == 2 and not capsys.readouterr().out
     on_board(board, runs)

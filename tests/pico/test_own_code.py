@@ -196,7 +196,11 @@ def test_bootsel_starts_it_and_bootsel_or_ctrl_c_stops_it(board):
         board.control("press")
         until(lambda: motors_on(board, "xrp"))
         flash = board.control("flash")
-        until(lambda: board.control("truth")["end_cm"][0] > 20)
+        until(
+            lambda: (
+                len(drives(board)) and board.control("history")[-1][1] > drives(board)[0][1] + 500
+            )
+        )
         assert board.control("flash") == flash
         stop()
         until(lambda old=flash: not motors_on(board, "xrp") and board.control("flash") != old)
@@ -205,8 +209,8 @@ def test_bootsel_starts_it_and_bootsel_or_ctrl_c_stops_it(board):
 
 def ordered(seen, memory):
     """MicroPython's dicts keep no order."""
-    memory.update({key: key / 100 for key in (90, 50, 13, 70, 21)})
-    return next(duty for duty in memory.values()), 0
+    duties = {key: key / 100 for key in range(90, 0, -7)}
+    return next(duty for duty in duties.values()), 0
 
 
 def backward(seen, memory):

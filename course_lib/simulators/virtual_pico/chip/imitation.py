@@ -131,7 +131,9 @@ def _module(name: str) -> object:
     return _modules[name]
 
 
-def _import(name: str, scope: dict, _: object = None, names: tuple = (), level: int = 0) -> object:
+def _import(
+    name: str, scope: dict | None = None, _: object = None, names: tuple = (), level: int = 0
+) -> object:
     if level:
         name = scope["__name__"].partition(".")[0] + "." + name
     module = _module(name)
@@ -139,6 +141,10 @@ def _import(name: str, scope: dict, _: object = None, names: tuple = (), level: 
 
 
 def print_exception(error: BaseException, file: io.TextIOBase = sys.stdout) -> None:
+    if not isinstance(file, io.TextIOBase):  # MicroPython writes bytes to any other stream
+        print_exception(error, text := io.StringIO())
+        file.write(text.getvalue().encode())
+        return
     print("Traceback (most recent call last):", file=file)
     for frame, line in traceback.walk_tb(error.__traceback__):
         if not os.path.isabs(frame.f_code.co_filename):
