@@ -34,7 +34,8 @@ class Board(Body):
         try:
             self._start_sensors()
             gc.threshold(-1)  # all is imported, and each collection would delay a move
-            self.motors = [Motor(wiring[s], wiring["schemes"][s][self.decay]) for s in SIDES]
+            schemes = wiring.pop("schemes")  # the other decay's would take up the heap
+            self.motors = [Motor(wiring[s], schemes[s][self.decay]) for s in SIDES]
             if wiring["standby"] is not None:
                 Pin(wiring["standby"], Pin.OUT, value=1)
             Pin("LED", Pin.OUT, value=1)

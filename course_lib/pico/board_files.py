@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import firmware
 from course_lib.learning.table import QTable, entries_of
 from course_lib.pico.configuration import Configuration, body_of
+from course_lib.pico.inlining import inlined
 from course_lib.pico.on_board import TABLE as TABLE
 from course_lib.refusals import InputError
 from course_lib.robot.wiring import schemes_of
@@ -46,12 +47,13 @@ def sha256(content: bytes) -> str:
 
 def code_files() -> dict[str, bytes]:
     folder = Path(firmware.__file__).parent
-    return {
+    files = {
         path.relative_to(folder).as_posix(): path.read_bytes().replace(b"\r\n", b"\n")
         for path in sorted(folder.rglob("[!.]*.py"))
         if path != folder / "__init__.py" and ".ipynb_checkpoints" not in path.parts
         if ".corrected" not in path.name  # which an update leaves beside an edited file
     }
+    return dict(inlined(*files.items()))
 
 
 def key_bytes(key: str | bytes) -> bytes:

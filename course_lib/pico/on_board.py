@@ -11,6 +11,7 @@ import sys
 from binascii import hexlify
 from collections.abc import Iterator
 
+from firmware.brain.controller import FORWARD
 from firmware.seal import file_hash, intact_seal
 
 TABLE = "q_table.json"
@@ -177,7 +178,7 @@ def verify() -> Iterator[bool | str]:
     import robot
     import store
     from brain.choosing import safe_action
-    from brain.controller import ACTIONS, FORWARD, Controller
+    from brain.controller import ACTIONS, Controller
 
     table, controller = store.load(), Controller(bytearray(1))
     yield safe_action(controller.safety, FORWARD, 7.9, 0) != FORWARD
