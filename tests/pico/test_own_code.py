@@ -119,7 +119,7 @@ def faulty(seen, memory):
     if case == 10:
         memory["sum"] = sum(range(10**9))
     if case == 11:
-        memory["all"] = any(number < 0 for one in [0] * 999 for number in range(999))
+        memory["all"] = any(number < 0 for one in range(999) for number in range(999))
     if case == 12:
         memory[len(memory)] = [seen.t_s + index for index in range(40)]
         return 0.6, 0.6
