@@ -81,10 +81,11 @@ def run(report: bool = False, onlooker: object = None) -> str:
     from hardware import Board
     from logbook import Logbook
 
-    table = store.read("id", "wiring")
-    controller, log = _controller(), Logbook(report)
+    # What needs a wide gap in the heap comes first.
     gc.collect()
-    table["entries"] = store.Entries()
+    log, entries = Logbook(report), store.Entries()
+    controller, table = _controller(), store.read("id", "wiring")
+    table["entries"] = entries
     source = "virtual" if "virtual" in os.uname().machine else "pico"
     event = f"start {table['id']} {source} "
     gc.collect()

@@ -31,6 +31,7 @@ def result(value: object) -> None:
 
 def main_is_ours() -> bool:
     """The table lists its hash. Parsing the table would leave it in the heap while main.py runs."""
+    collect_often()
     try:
         import store
 
