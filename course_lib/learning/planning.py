@@ -99,14 +99,14 @@ class Planner:
         return np.asarray(STEP * np.transpose([move, turn, turn, 2 * turn + 1]))
 
     def values(self, caution: Caution, rng: np.random.Generator) -> np.ndarray:
-        """The goal's reward, less the costs on the way. Zero where no route leads to the goal."""
+        """The goal's reward, less the costs on the way. Zero at the goal, and where no route leads."""
         costs, best = self._costs(caution, rng), np.where(self.is_goal, GOAL, -np.inf)
         while True:
             values = best[self.leads_to] - costs
             values[self.is_goal, STOP] = GOAL
             before, best = best, np.where(self.is_free, values.max(axis=1), -np.inf)
             if np.array_equal(before, best):
-                return np.where(np.isfinite(best)[:, None], values, 0.0)
+                return np.where((np.isfinite(best) & ~self.is_goal)[:, None], values, 0.0)
 
     def route(self, values: np.ndarray) -> tuple[int, ...]:
         """The greedy actions from the start to the goal."""

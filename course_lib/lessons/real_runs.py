@@ -29,6 +29,11 @@ LOGGED = ("t_s", "row", "col", "heading", "reading_cm", "state", "action", "driv
 OUTCOMES = ("success", "crash", "other")
 
 
+def _looked_round(steps: np.recarray) -> bool:
+    """As a robot does where it reckons the goal to be. The log has no rows for those turns."""
+    return len(steps) > 1 and steps.action[-2] == FORWARD and steps.heading[-2] != steps.heading[-1]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class RealRun:
     """A log's `steps`, what had been pushed, and the owner's word on how and where it ended.
@@ -56,6 +61,10 @@ class RealRun:
         count = whole("decisions", most if self.decisions is None else self.decisions, 0, most)
         steps = columns(np.transpose([self.steps[name][: count + 1] for name in LOGGED]), LOGGED)
         steps.action[-1], steps.drive_ms[-1] = -1, 0
+        if _looked_round(steps):  # those turns are in the last move's time
+            steps.drive_ms[-2] = min(
+                steps.drive_ms[-2], np.median(steps.drive_ms[steps.action == FORWARD])
+            )
         tidy = {
             "steps": steps,
             "decisions": count,
@@ -152,8 +161,10 @@ def imagine(run: RealRun, guesses: Any) -> Imagined:
         readings.ravel()
     )
     if run.outcome == "crash" and len(action):
-        # It stopped somewhere along its last move, and took its last reading from there.
+        # It stopped somewhere along its last move.
         shares = np.linspace(0, 1, 51)
         miss = np.abs(to_tape[:, -2:-1] * (1 - shares) + to_tape[:, -1:] * shares).min(axis=1)
+    if (run.outcome == "crash" and len(action)) or _looked_round(run.steps):
+        # The last reading was taken from a pose that the commands do not give.
         readings[:, -1] = run.steps.reading_cm[-1]
     return Imagined(x, y, readings, np.abs(miss))

@@ -88,20 +88,26 @@ def _guessed(robot: Robot, guess: np.ndarray) -> Robot:
     )
 
 
+def _joined(runs: Sequence[np.recarray], column: str) -> np.ndarray:
+    return np.concatenate([steps[column] for steps in runs])
+
+
+def _less_typical(values: np.ndarray, runs: Sequence[np.recarray]) -> np.ndarray:
+    """Take from each step's value the median of all steps with its pose and action."""
+    keys = [_joined(runs, name) for name in ("row", "col", "heading", "action")]
+    kinds = np.unique(keys, axis=1, return_inverse=True)[1].ravel()
+    medians = np.array([np.median(values[kinds == kind]) for kind in range(kinds.max() + 1)])
+    return np.asarray(values - medians[kinds])
+
+
 def _features(runs: Sequence[tuple[np.recarray, bool]]) -> np.ndarray:
     """A row of FEATURES for each (steps, arrived), against what is typical of the same move."""
-    # The last decision is left out: a simulation stops in it, and a board goes on to check.
-    row, col, heading, action, ms = (
-        np.concatenate([steps[name][:-2] for steps, _ in runs])
-        for name in ("row", "col", "heading", "action", "drive_ms")
-    )
-    cm = np.concatenate([steps.reading_cm[1:-1] for steps, _ in runs])
-    run = np.concatenate([np.full(len(steps[:-2]), n) for n, (steps, _) in enumerate(runs)])
-    ms = np.log(np.maximum(ms, 1))
-    kinds = np.unique([row, col, heading, action], axis=1, return_inverse=True)[1].ravel()
-    for kind in range(kinds.max() + 1):
-        for column in (cm, ms):
-            column[kinds == kind] -= np.median(column[kinds == kind])
+    # The last decision is left out: a board may go on in it where a simulation stops.
+    before, after = [steps[:-2] for steps, _ in runs], [steps[1:-1] for steps, _ in runs]
+    run = np.repeat(np.arange(len(runs)), [len(steps) for steps in before])
+    action = _joined(before, "action")
+    ms = _less_typical(np.log(np.maximum(_joined(before, "drive_ms"), 1)), before)
+    cm = _less_typical(_joined(after, "reading_cm"), after)
     odd = np.abs(cm) > MOST_MISS_CM
 
     def mean(values: np.ndarray, counted: np.ndarray) -> np.ndarray:

@@ -25,17 +25,18 @@ def test_each_caution_buys_what_it_names():
     assert route("S....\n.....\n....G") == "FFFFRFF"
     gap = "\n".join([*["........"] * 3, "...##...", ".S....G.", "...##...", "........"])
     assert route(gap) == "FFFFF" != route(gap, tight=100)
-    assert route("S..~\n....\n..G.") == "FFRFF"
-    assert route("S..~\n....\n..G.", deaf_stop=9) != "FFRFF"
+    cushion = "S...\n..G.\n..~."
+    assert (route(cushion), route(cushion, deaf_stop=9)) == ("FFRF", "FRFLF")
 
 
 @pytest.mark.parametrize("maze", [Maze.room(2, 25, 120), WINDING], ids=["boxes", "winding"])
 def test_every_pose_leads_to_the_goal_within_the_tables_limits(maze):
     planner, table = Planner(maze, Kit()), recipes._plans(Twin(maze))[-1]
-    assert table.unvisited == [] and evaluate(table, GridWorld(maze), 1).success_rate == 1
+    assert {state[:2] for state in table.unvisited} == {maze.goal}
+    assert evaluate(table, GridWorld(maze), 1).success_rate == 1
     poses, actions = np.flatnonzero(planner.is_free), table.values[::3].argmax(axis=1)
     for _ in range(len(poses)):
-        poses = planner.leads_to[poses, actions[poses]]
+        poses = np.where(planner.is_goal[poses], poses, planner.leads_to[poses, actions[poses]])
     assert planner.is_goal[poses].all()
     assert replay(table, Twin(maze, flaws=[]))[0].success
 
