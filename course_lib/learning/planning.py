@@ -99,7 +99,7 @@ class Planner:
         return np.asarray(STEP * np.transpose([move, turn, turn, 2 * turn + 1]))
 
     def values(self, caution: Caution, rng: np.random.Generator) -> np.ndarray:
-        """The goal's reward, less the costs on the way. Zero at the goal, and where no route leads."""
+        """The goal's reward, less the costs on the way. Zero at the goal and in shut-off cells."""
         costs, best = self._costs(caution, rng), np.where(self.is_goal, GOAL, -np.inf)
         while True:
             values = best[self.leads_to] - costs

@@ -86,7 +86,7 @@ class QTable(Pictured):
 
     @property
     def validation(self) -> float | None:
-        """The success rate for which `train_robust` chose it. None once it has trained again."""
+        """The success rate that `train_robust` predicted. None once it has trained again."""
         return self.training[-1].get("validation") if self.training else None
 
     def index(self, state: State | str | int) -> int:
@@ -149,7 +149,9 @@ class QTable(Pictured):
     __hash__ = None  # type: ignore[assignment]
 
     def __repr__(self) -> str:
-        return f"<QTable: {self.visited.sum()} of {len(self.values)} states visited>"
+        planned = any(stage.get("method") == "value iteration" for stage in self.training)
+        how = "planned" if planned else "visited"
+        return f"<QTable: {self.visited.sum()} of {len(self.values)} states {how}>"
 
 
 def _filled(table: QTable, document: Mapping[Any, Any], maze: Maze | None = None) -> QTable:

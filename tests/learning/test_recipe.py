@@ -46,7 +46,7 @@ def test_the_printed_score_is_what_an_owner_gets_on_that_floor(capsys):
     assert "ordinary days on tiles" in capsys.readouterr().out
     fresh = evaluate(table, Twin(calibration="measured", floor="tiles"), 600)
     assert table.validation == pytest.approx(fresh.success_rate, abs=0.05)
-    assert table.training[-1]["method"] == "value iteration" and not table.visits.any()
+    assert "planned" in repr(table) and not table.visits.any()
 
 
 def test_an_owners_robots_are_the_ones_that_count():
