@@ -141,7 +141,7 @@ def test_classic_tables_take_either_quote_and_can_be_used(name, scratch, tmp_pat
         ("table_v1.json", '"training": [', '"training": ' + "[" * 10**5, "nested"),
         ("calibration_v1.json", '"trim": 0.04', '"trim": 4', "trim must be"),
         ("map_v1.txt", "map 1", "map 3", "Update the course"),
-        ("kit_v1.json", '"version": 1', '"version": 2', "Update the course"),
+        ("kit_v1.json", '"version": 1', '"version": 99', "Update the course"),
         ("kit_v1.json", "track_cm", "trak_cm", "Did you mean 'track_cm'"),
         ("table_v2.json", '"cell_cm"', '"cell"', "must give cell_cm"),
         ("log_v1.csv", "log 1", "log 2", "Update the course"),

@@ -13,8 +13,6 @@ import numpy as np
 from course_lib import (
     Event,
     GridWorld,
-    Kit,
-    Maze,
     MujocoTwin,
     QTable,
     Twin,
@@ -37,19 +35,6 @@ MEASURED = Twin(calibration="measured")
 Maker = Callable[[int], QTable]
 robust = cache(best_candidate)  # as train_robust, but a poor table is counted too
 best = partial(robust, "goal")
-LIVING_ROOM = Maze(
-    """
-    G . . . . . .
-    . . . . P . P
-    F F F . . . .
-    F F F . P . P
-    . . . . . . .
-    S . . . . . .
-    """,
-    cell_cm=40,
-    start_heading="north",
-    size_cm=(300, 240),
-)
 BOTH = ("twin", "MuJoCo", "twin's error")
 
 
@@ -207,57 +192,16 @@ def adaptation() -> None:
         row(name, *(cell(rates(make, world)) for world in (twin, twin.but(estimator=ESTIMATOR))))
 
 
-def side_by_side(name: str, make: Maker, drift: float = 0, **options: Any) -> np.ndarray:
-    """One row: the firmware drives the same robots in each simulator. Returns MuJoCo's runs."""
+def side_by_side(name: str, make: Maker, **options: Any) -> None:
+    """One row: the firmware drives the same robots in each simulator."""
     found = []
     for simulator in (Twin, MujocoTwin):
         runs = []
         for seed in SEEDS:
             twin = simulator(**{"calibration": "measured", **options})
-            if drift:
-                robots = twin.draw(ROBOTS_ON_FIRMWARE, TEST_SEED + seed)
-                twin = twin.but(
-                    robots=[dataclasses.replace(r, battery_drift=drift) for r in robots]
-                )
             runs += [*pico.score(make(seed), twin, ROBOTS_ON_FIRMWARE, TEST_SEED + seed).successes]
         found.append(np.array(runs))
     row(name, *map(pooled, found), f"{100 * (found[0].mean() - found[1].mean()):+.1f}")
-    return found[1]
-
-
-def kits() -> None:
-    heading("Other robots, in a living room", "`train_robust(maze=room, kit=kit)`", *BOTH)
-    ready = {"2WD, sonar alone": Kit.preset("2wd"), "XRP": Kit.preset("xrp")}
-    ready["2WD, with a gyro"] = Kit.preset("2wd", gyro="mpu6050")
-    for name, kit in ready.items():
-        make = partial(robust, "goal", maze=LIVING_ROOM, kit=kit)
-        arrived = side_by_side(name, make, maze=LIVING_ROOM, kit=kit).reshape(len(SEEDS), -1)
-        row("on MuJoCo, by seed", "", ", ".join(f"{p:g}" for p in 100 * arrived.mean(axis=1)), "")
-
-
-def sonar() -> None:
-    heading("Goal, with the sonar alone", "`train_robust()`, calibrated", *BOTH)
-    for driver in ("drv8833", "l298n", "tb6612"):
-        for floor in FLOORS[1:]:
-            side_by_side(f"{driver.upper()}, {floor}", best, driver=driver, floor=floor)
-    side_by_side("DRV8833, laminate, battery 15% down", best, drift=-0.15)
-
-
-def sensors() -> None:
-    heading("Goal, with more sensors", "`train_robust()`, calibrated", *BOTH)
-    for floor in FLOORS:
-        side_by_side(f"Gyro, {floor}", best, gyro="mpu6050", floor=floor)
-    side_by_side("Gyro, laminate, battery 15% down", best, gyro="mpu6050", drift=-0.15)
-    side_by_side("Slotted encoders, tiles", best, encoders="slotted", floor="tiles")
-
-
-def motors() -> None:
-    heading("What real motors need", "`train_robust()` on laminate, DRV8833", *BOTH)
-    once: dict[str, Any] = {"calibration": "one pass", "decay": "fast"}
-    side_by_side("Ideal motors, one pass", best, scale={"friction": 0}, **once)
-    side_by_side("Brushed motors, fast decay, one pass", best, **once)
-    side_by_side("Brushed motors, fast decay, iterated", best, decay="fast")
-    side_by_side("Brushed motors, slow decay, one pass", best, calibration="one pass")
 
 
 def rooms() -> None:
@@ -275,7 +219,7 @@ def rooms() -> None:
 
 
 if __name__ == "__main__":
-    jobs = (sonar, sensors, motors, rooms, kits, parts, goal, roam, adaptation)
+    jobs = (rooms, parts, goal, roam, adaptation)
     sections = {job.__name__: job for job in jobs}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"There is no section {unknown.pop()}. Choose from {', '.join(sections)}.")

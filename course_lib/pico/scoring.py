@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,6 +33,14 @@ from course_lib.worlds.drive import Drive
 from course_lib.worlds.twin import Twin
 
 BATCH = 50
+
+
+class FirmwareRun(NamedTuple):
+    ending: str  # what the board said
+    decisions: int
+    outcome: str  # this and the rest are what an onlooker saw
+    is_there: bool  # in the goal cell, when the run ended
+    seconds: float
 
 
 def _score_own_code(policy: Any, world: Drive, episodes: int, seed: int) -> Evaluation:
@@ -69,7 +77,14 @@ def score(
     episodes, seed = whole("episodes", episodes, 1, 100_000), seed_of(seed)
     if drive := as_drive(twin):
         return _score_own_code(table, drive, episodes, seed)
-    twin = as_twin(twin)
+    runs = firmware_runs(table, as_twin(twin), episodes, seed)
+    outcomes, decisions = np.array([r.outcome for r in runs]), np.array([r.decisions for r in runs])
+    return Evaluation(outcomes, decisions, np.full(episodes, np.nan))
+
+
+def firmware_runs(
+    table: QTable | Callable[..., Any], twin: Twin, episodes: int, seed: int
+) -> list[FirmwareRun]:
     table = tabulate(table, twin) if callable(table) else as_table(table)
     description = twin.description
     if not description.fits_a_board:
@@ -105,6 +120,9 @@ def score(
                 steps += [Put(TABLE, file), Exec(place + one_run)]
             lines = transport.stream(board.port, steps, 60.0 * BATCH)
             found += transport.results(progress(lines, f"Driving {episodes} runs"))
-    endings, decisions = zip(*found[::2], strict=True)
-    outcomes = [outcome_of(*run, twin.task) for run in zip(endings, found[1::2], strict=True)]
-    return Evaluation(np.array(outcomes), np.array(decisions), np.full(episodes, np.nan))
+    return [
+        FirmwareRun(
+            ending, decisions, outcome_of(ending, seen, twin.task), seen["at_goal"], seen["t_s"]
+        )
+        for (ending, decisions), seen in zip(found[::2], found[1::2], strict=True)
+    ]

@@ -74,7 +74,9 @@ def test_the_button_works_straight_after_a_push(board, naive):
 @pytest.mark.parametrize("primitives", [(), ("wall", "range", "arc", "ramp")])
 def test_it_never_drives_forward_under_8_cm_and_turns_away(board, primitives):
     table = always(0, GridWorld("S . .\n. . .\n. . G", primitives=primitives, max_steps=12))
-    ready(board, table, Robot(battery=1.12, lag_ms=70, reading_ms=20))
+    # With wall checks it speeds up after the first, which would have made it stop in time.
+    fast = Event(at_s=1.7, speed=1.25) if primitives else Event(speed=1.12)
+    ready(board, table, Robot(lag_ms=70, reading_ms=20), fast)
     on_board(board, RUN)
     pings, forward, halts = [], False, 0
     for what, ms, first, second in board.control("history"):
@@ -118,7 +120,7 @@ def test_a_sensor_that_dies_in_mid_move_stops_it(board):
     [
         ("os.remove('q_table.json')", "no table"),
         ("open('q_table.json', 'w').close()", "damaged"),
-        ("f = open('q_table.json', 'r+b'); f.seek(-20, 2); f.write(b'b'); f.close()", "damaged"),
+        ("f = open('q_table.json', 'r+b'); f.seek(-20, 2); f.write(b'!'); f.close()", "damaged"),
         ("f = open('brain/control_loop.py', 'a'); f.write('#'); f.close()", "does not match"),
     ],
 )

@@ -120,7 +120,7 @@ def test_a_crash_is_the_body_touching_a_box():
 
 
 def test_reference_robots_span_their_stated_ranges():
-    robots = Twin().draw(3000)
+    robots = Twin(day="same").draw(3000)
     ranges = {"dead_zone": (0.15, 0.35), "lag_ms": (40, 100), "battery": (0.85, 1)}
     ranges |= {
         "quarter_turn_deg": (85, 95),
@@ -143,7 +143,8 @@ def test_an_uncalibrated_quarter_turn_gives_the_robots_own_angle():
 
 @pytest.mark.parametrize("flaw", FLAWS)
 def test_each_flaw_switches_alone(flaw):
-    (alone,), (reference,) = Twin(flaws=[flaw]).draw(), Twin().draw()
+    twin = Twin(day="same", floor="carpet")
+    (alone,), (reference,) = twin.but(flaws=[flaw]).draw(), twin.draw()
     changed = {name for name, value in vars(alone).items() if value != getattr(Robot(), name)}
     assert changed == set(FLAWS[flaw].ranges)
     assert all(getattr(alone, name) == getattr(reference, name) for name in changed)

@@ -166,11 +166,13 @@ class Rig:
         body = self.body
         if not body.rows:
             body.wait(500.0)
+        cell_cm, goal = body.geometry.cell_cm, divmod(body.goal_cell, body.cols or 1)
         return {
             "crashed": body.crashed and not body.reached,
             "reached": body.reached,
             "cells": body.cells,
-            "end_cm": [body.x, body.y],
+            "at_goal": (body.y // cell_cm, body.x // cell_cm) == goal,
+            "t_s": body.t_ms / 1000,
             "seen": read_off(body),
         }
 
