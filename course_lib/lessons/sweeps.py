@@ -9,29 +9,34 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from course_lib.arguments import probability, seed_of, whole
+from course_lib.refusals import InputError
 from course_lib.views.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, mix
 
-__all__ = ["PLACES", "show_features", "show_sweeps", "strays", "sweeps"]
+__all__ = ["PLACES", "show_features", "show_sweeps", "sweeps"]
 
 PLACES = ("corridor", "corner", "dead end")
 NEAR = np.array([[0, 1, 0, 1], [1, 1, 0, 0], [1, 1, 0, 1]], bool)  # ahead, left, behind, right
-READINGS, RANGE_CM = 24, 250
+SONARS = ("simulated", "scattered", "drifting")
+READINGS, RANGE_CM, DRIFT_CM = 24, 250, 100
 BEARINGS = np.arange(READINGS) * 2 * np.pi / READINGS
 COLOURS, MARKERS = (GREEN, PURPLE, INK), "so^"
 SHAKE, EDGE = 0.09, 1.35
 
 
 def sweeps(
-    count: int, seed: int = 0, *, real: bool = False, corridors: float = 1 / 3
+    count: int, seed: int = 0, *, sonar: str = "simulated", corridors: float = 1 / 3
 ) -> tuple[np.ndarray, np.ndarray]:
     """(readings, labels): a row of 24 distances in cm for each place, and indexes of `PLACES`.
 
-    The robot stands between four walls, up to 30 degrees askew, and turns once to the left. The
-    `real` sonar bends distances, mishears slanted walls, and gives some wild readings.
+    The robot stands between four walls, up to 30 degrees askew, and turns once to the left. A
+    "drifting" `sonar` adds up to a metre to all the readings of a sweep. A "scattered" one bends
+    distances, mishears slanted walls, and gives some wild readings.
     `corridors` is the share of places that are corridors.
     """
     count, corridors = whole("count", count, 1, 50_000), probability("corridors", corridors)
-    rng = np.random.default_rng([seed_of(seed), bool(real)])
+    if sonar not in SONARS:
+        raise InputError(f"sonar must be one of {', '.join(map(repr, SONARS))}, not {sonar!r}.")
+    rng = np.random.default_rng([seed_of(seed), SONARS.index(sonar)])
     labels = rng.choice(3, count, p=[corridors, (1 - corridors) / 2, (1 - corridors) / 2])
     walls_cm = np.where(
         NEAR[labels], rng.uniform(20, 45, (count, 4)), rng.uniform(80, 130, (count, 4))
@@ -40,7 +45,9 @@ def sweeps(
     facing = np.cos(angles[..., None] - np.arange(4) * np.pi / 2)
     to_each_cm = walls_cm[:, None] / np.maximum(facing, 1e-6)
     cm = to_each_cm.min(axis=2)
-    if real:
+    if sonar == "drifting":
+        cm = cm + rng.uniform(0, DRIFT_CM, (count, 1))
+    elif sonar == "scattered":
         facing = np.take_along_axis(facing, to_each_cm.argmin(axis=2)[..., None], 2)[..., 0]
         cm = _misread(cm, facing, rng)
     return np.minimum(cm + rng.normal(0, 0.3, cm.shape), RANGE_CM), labels
@@ -58,7 +65,7 @@ def show_sweeps(seed: int = 0) -> Any:
     """One sweep of each place in each domain, from above. The robot faces up the page."""
     figure, axes = plt.subplots(2, 3, figsize=(6.6, 4.2), sharex=True, sharey=True)
     for row, name, colour in zip(axes, ("simulated", '"real"'), (BLUE, ORANGE), strict=True):
-        readings, labels = sweeps(60, seed, real=colour == ORANGE)
+        readings, labels = sweeps(60, seed, sonar="drifting" if colour == ORANGE else "simulated")
         for label, ax in enumerate(row):
             cm = readings[labels == label][0]
             right, ahead = -cm * np.sin(BEARINGS), cm * np.cos(BEARINGS)
@@ -72,12 +79,6 @@ def show_sweeps(seed: int = 0) -> Any:
     axes[1, 1].set(xlabel="to the right (cm)")
     plt.close(figure)  # or a notebook would show it twice
     return figure
-
-
-def strays(sim: np.ndarray, real: np.ndarray, reach: float = 0.1) -> float:
-    """The percentage of real points that have no simulated point within `reach`."""
-    nearest = np.linalg.norm(real[:, None] - sim, axis=2).min(axis=1)
-    return 100 * float(np.mean(nearest > reach))
 
 
 def show_features(

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from course_lib.lessons.sweeps import BEARINGS, strays, sweeps
+from course_lib.lessons.sweeps import BEARINGS, sweeps
 
 
 def test_a_simulated_corridor_is_two_straight_walls():
@@ -15,7 +15,7 @@ def test_a_simulated_corridor_is_two_straight_walls():
 
 
 def test_the_domains_differ_in_their_readings_and_only_on_request_in_their_labels():
-    (sim, places), (real, secret) = sweeps(3000), sweeps(3000, real=True)
+    (sim, places), (real, secret) = sweeps(3000), sweeps(3000, sonar="scattered")
     assert real.mean() > 1.3 * sim.mean()
     assert np.allclose([np.bincount(places), np.bincount(secret)], 1000, atol=90)
     assert np.mean(sweeps(3000, corridors=0.8)[1] == 0) == pytest.approx(0.8, abs=0.03)
@@ -23,5 +23,8 @@ def test_the_domains_differ_in_their_readings_and_only_on_request_in_their_label
         sweeps(10, corridors=80)
 
 
-def test_strays_are_real_points_far_from_every_simulated_one():
-    assert strays(np.array([[0, 0], [1, 1]]), np.array([[0, 0.05], [1, 1], [1, 0], [0, 1]])) == 50
+def test_a_drifting_sonar_lengthens_each_sweep_by_its_own_amount():
+    sim, real = (sweeps(3000, sonar=sonar)[0].min(axis=1) for sonar in ("simulated", "drifting"))
+    assert real.mean() - sim.mean() == pytest.approx(50, abs=3) and real.std() > 4 * sim.std()
+    with pytest.raises(ValueError, match="'drifting'"):
+        sweeps(10, sonar="real")

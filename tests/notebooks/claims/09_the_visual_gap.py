@@ -25,7 +25,7 @@ unblurred, blurred, wider = map(np.mean, augmented.values())
 assert blurred > 88 and max(unblurred, wider) < blurred - 15
 assert np.mean(steadied["stabilized"]) > max(88, np.mean(steadied["strong"]) + 5)
 assert np.ptp(steadied["strong"]) > np.ptp(steadied["stabilized"])
-assert np.mean(on_photos(relight, texture=1)) > np.mean(steadied["stabilized"]) - 5
+assert np.median(on_photos(relight, texture=1)) > np.median(steadied["stabilized"]) - 5
 
 # What the translators draw: dark objects, in the same places, with fainter stripes.
 kept = []

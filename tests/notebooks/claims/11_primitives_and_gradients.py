@@ -1,14 +1,13 @@
 # Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
+from course_lib import Event, replay
+
+
 def halfway(misses):
     return 1 + ((misses < 2).mean(axis=(0, 2)) < 0.5).sum()
 
 
 def reached(misses):
     return (misses[:, -1] < 2).mean(axis=1)
-
-
-def rates(results):
-    return np.array([result.success_rate for result in results])
 
 
 centre, axes, explained = pca(tiny)
@@ -25,27 +24,36 @@ for seed in range(5):
 sliders = np.stack(np.meshgrid(*[np.arange(-80, 81, 4)] * 2), axis=-1) @ directions[:2] + mean
 assert delivery.miss(sliders, (100, 10)).min() < 2
 assert delivery.miss(sliders, (100, 10), 0.04).min() > 4
-assert (misses[-1] < 2).all() and stuck_misses[-1].min() > 4
+assert (misses[-1] < 2).all()
 
-far, near = ({name: m for name, (_, m) in results[start].items()} for start in results)
-assert reached(far["PCA"]).mean() > 0.95
-assert halfway(far["raw commands"]) > 4 * halfway(far["PCA"])
-assert reached(far["two waves"]).mean() < reached(far["raw commands"]).mean()
-assert all(0.65 < halfway(r["PCA"]) / halfway(r["late waves"]) < 1.5 for r in (far, near))
-assert all(halfway(near[name]) < 0.6 * halfway(far[name]) for name in METHODS)
+by_pca, by_raw = (found for _, found in results.values())
+assert reached(by_pca).mean() > 0.95 and halfway(by_raw) > 4 * halfway(by_pca)
+assert reached(contest(lambda _: waves(0))[1]).mean() < reached(by_raw).mean()
+assert 0.65 < halfway(by_pca) / halfway(contest(lambda _: waves(20))[1]) < 1.5
 
 assert jerks["raw commands"].mean() > 2.5 * jerks["PCA"].mean()
-assert abs(jerks["PCA"].mean() / rms_jerk(delivery.drive(demos)).mean() - 1) < 0.15
-assert all((jerks[name] < jerks["PCA"]).all() for name in ("two waves", "late waves"))
-timid = attempt(METHODS["raw commands"], "the mean", 1, 1, 0.0)[0]  # small strides do not cure it
+timid = attempt(METHODS["raw commands"], from_mean, 1, 1, 0.0)[0]  # small strides do not cure it
 assert rms_jerk(delivery.drive(timid)).mean() > 2.5 * jerks["PCA"].mean()
 
-two, ten, raw, widened = (reached(misses).mean() for misses in gap.values())
-assert two == 0 and 0 < ten < raw and abs(widened - raw) < 0.2
+# The clone's first trial, over five sets of demonstrations, and then on the other robot.
+first = [attempt(METHODS["PCA"], clone, seed, 1, 0.0)[1][0] for seed in range(1, 6)]
+assert np.mean(np.array(first) < 2) > 0.8
+assert gap["PCA"][1].min() > 2 and reached(gap["PCA and waves"][1]).mean() > 0.9
+assert reached(gap["raw commands"][1]).mean() > 0.7
 
-raw, guided, ramped = map(rates, sound.values())
-assert guided.mean() > raw.mean() + 0.1 and abs((guided - ramped).mean()) < 0.08
-assert np.mean([r.outcomes == "unknown state" for each in sound.values() for r in each]) < 0.02
-assert abs(twin_jerks["and the ramp"] / twin_jerks["wall, range, arc"] - 0.5) < 0.1
-raw, guided, _ = map(rates, faulty.values())
-assert guided.mean() < raw.mean() - 0.05
+raw, some, guided = (result.success_rate for result in arrived.values())
+assert raw + 0.3 < some < guided > 0.93
+knocked = world.but(events=Event(spoof_offset_cm=8))
+blind, misled = (evaluate(t, knocked).success_rate for t in (table.using(primitives=()), table))
+assert misled < min(0.1, blind - 0.05)
+
+
+def jerk_and_seconds(primitives):
+    runs = [run for run in replay(table.using(primitives=primitives), world, 40) if run.success]
+    found = [(rms_jerk([r.trail.x_cm, r.trail.y_cm], 0.04), r.steps.t_s[-1]) for r in runs]
+    return np.mean(found, axis=0)
+
+
+feedback = WAYS["wall, range and arc"]
+timed, plain, ramped = map(jerk_and_seconds, [(), feedback, (*feedback, "ramp")])
+assert 0.45 < ramped[0] / plain[0] < 0.65 and plain[1] > timed[1]

@@ -1,12 +1,17 @@
 # Runs when the lesson is refreshed, and compares its prose with that run. See tools/quotes.py.
 mean = {name: np.mean(scores) for name, scores in results.items()}
 says("it is wrong {} of the time", 1 - mean["source only"] / 100)
-says("{} sweeps in three are right", 3 * mean["source only"] / 100)
-says("helps a lot, reaching {}%", mean["standardize"])
-gain, room = (mean[name] - mean["standardize"] for name in ("standardize + DANN", "oracle"))
-says("DANN adds {} points more, which is {} of the way", gain, gain / room)
-shows("DANN draws nearly all of those strays", apart["DANN"] < apart["No discriminator"] / 4)
-far = {name: np.mean(scores) for name, scores in failures["No head start"].items()}
-shows("does little better than source only", -3 < far["DANN"] - far["source only"] < 7)
-shifted = np.mean(failures["Label shift"]["standardize + DANN"])
-shows("53% right, which is about what we get", abs(shifted - 53) < 6)
+says("DANN gets {}% right", mean.pop("DANN"))
+shows(
+    "too gentle to move them",
+    accuracy(train(standardize(sim, sim), places, standardize(real, sim), 0.1)[-1], shown[1]) < 76,
+)
+says("The best rival manages {}%", max(mean.values()))
+shows(
+    "noise comes within a few points",
+    np.mean(scattered["and noise"]) > np.mean(scattered["and DANN instead"]) - 4,
+)
+shows(
+    "Hardly any robots arrived, and now nearly all do",
+    arrive["No map"] < 0.15 and arrive["Quantiles matched"] > 0.9,
+)

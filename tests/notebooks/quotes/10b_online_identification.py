@@ -1,15 +1,19 @@
 # Runs when the lesson is refreshed, and compares its prose with that run. See tools/quotes.py.
-says("is typically {} kg out", errors["fitted"])
-mean = {name: np.mean(rates) for name, rates in landed.items()}
-blind, adapting = mean["best randomized"], mean["UP-OSI, fitted"]
+mean = {name: np.mean(rates) for name, rates in (landed | rivals).items()}
+blind, adapting = mean["randomized"], mean["UP-OSI"]
 says("lands {}% of the drones, and UP-OSI {}%", blind, adapting)
-says("it has {} as many failures", (100 - adapting) / (100 - blind))
-says("The oracle's {}% shows", mean["UP, oracle"])
-shows("a little faster", 0 < np.mean(took["UP-OSI, fitted"]) - np.mean(took["PI controller"]) < 0.4)
-says("From a bias of {} m/s²", BIASES[(BIASES > 0) & (np.mean(by_bias, axis=1) < blind)][0])
-opening = fly(universal, Drone(mass=4.5, latency=0.02), 200, mass=estimator(choices["fitted"]))
-shows("a little low but on the right page", 3.5 < np.median(opening.told[15:30]) < 4.5)
-alone, helped, _ = map(percent, arrived.values())
-says("lifts the arrivals from {}% to {}%", alone, helped)
-followed = abs(logged.speed[-3:].mean() - 0.85) < 0.05
-shows("the firmware's own log", followed and abs(logged.speed[logged.t_s < 7].mean() - 1) < 0.04)
+says("saves {} of the failures", (adapting - blind) / (100 - blind))
+says("the network lands {}%", mean["network with history"])
+says("Without them it lands {}%", mean["network, no history"])
+says("PI lands {}%", mean["PI"])
+usual, light, heavy = (
+    fly(universal, Drone(mass=kg, latency=0.02), 200, mass=fitted[0]) for kg in (4.5, 0.5, 6)
+)
+shows("settles on the right page", np.median(usual.told[15:30]) > EDGES[-1])
+shows("on the wrong page", np.median(light.told[15:30]) > EDGES[0])
+says("only {} of the drones land", light.success / 100)
+rough = fly(universal, Drone(mass=1, latency=0.02), 200, mass=estimator(np.eye(8)[0]))
+shows("Even the last step alone lands most", rough.success > 60)
+shows("From 6 kg hardly any do", heavy.success < 5)
+says("lift the arrivals from {}% to {}%", *map(percent, arrived.values()))
+shows("The estimate needs a forward move", abs(logged.speed[-3:].mean() - 0.85) < 0.05)

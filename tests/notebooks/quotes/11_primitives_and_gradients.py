@@ -1,18 +1,11 @@
 # Runs when the lesson is refreshed, and compares its prose with that run. See tools/quotes.py.
-says("Two primitives explain {}% of the spread", 100 * shares[:2].sum())
+shows("Two are enough", shares[:2].sum() > 0.95)
 shows("a few dozen trials a bay", (misses[60] < 2).all())
-
-
-def halfway(start, name):
-    return 1 + ((results[start][name][1] < 2).mean(axis=(0, 2)) < 0.5).sum()
-
-
-says("PCA reaches half of the bays in {} trials", halfway("the mean", "PCA"))
-says("need {} trials to reach half", halfway("the mean", "raw commands"))
-nearest = [halfway("the nearest", name) for name in ("raw commands", "PCA")]
-says("half of the bays in {} trials, and PCA in {}", *nearest)
+halfway = {name: 1 + ((m < 2).mean(axis=(0, 2)) < 0.5).sum() for name, (_, m) in results.items()}
+says("PCA reaches half of the bays in {} trials", halfway["PCA"])
+says("need {} trials to reach half", halfway["raw commands"])
 says("The raw moves are {} times as jerky", jerks["raw commands"].mean() / jerks["PCA"].mean())
-says("passes {} cm from the middle of the gate", stuck_misses[-1].mean())
-says("Raw commands still reach {}", bars["raw commands"].mean() / 100)
-says("Ten directions reach {}", bars["PCA, 10 directions"].mean() / 100)
-says("success rises from {}% to {}%", *(percent(sound[name]) for name in list(WAYS)[:2]))
+says("{}% of new bays, at the very first trial", first_time)
+shows("The clone misses every bay", delivery.miss(cloned, many_bays, 0.04).min() > 2)
+raw, _, guided = map(percent, arrived.values())
+says("From {}% to {}%, and not one", raw, guided)
