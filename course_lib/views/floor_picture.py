@@ -26,7 +26,6 @@ from course_lib.worlds.places import Track, Wall
 
 RULER = 16  # pixels for the figures on the left
 AROUND_CM = 15.0
-MARK_CM = 25
 ROOMY = 400  # pixels, with fewer of which the marks would hide the tape
 
 
@@ -131,8 +130,9 @@ def show_track(
         floor.kit, (east, south) = kit, steps[0]
         place = floor.at(*track.points[0] - kit.line_fields["line_ahead_cm"] * steps[0])
         floor.paste(floor.robot(kit.built(Robot())), *place, math.degrees(math.atan2(south, east)))
-    for at in range(0, len(steps) - MARK_CM // 2 if size >= ROOMY else 0, MARK_CM):
-        (x, y), (east, south) = track.points[at], steps[at]
+    for along_cm in track.marks_cm if size >= ROOMY else ():
+        at = round(along_cm / track.length_cm * len(steps))
+        (x, y), (east, south) = track.points[at], steps[min(at, len(steps) - 1)]
         across, down = floor.at(x, y)
         floor.circle(across, down, 3 if at else 1, ORANGE, stroke=PAPER)
         side = "middle" if abs(south) < 0.3 else "start" if south > 0 else "end"

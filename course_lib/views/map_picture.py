@@ -198,7 +198,8 @@ class MapPicture(Picture):
         mark = self.end_mark(run.outcome)
         if run.outcome == "crash":
             mark, reach = _burst(self.cell * 0.36), front_cm(run.robot) * self.per_cm
-            angle = trail.angle[-1]
+            backing = run.task not in TASKS and steps.speed_cm_s[-1] < 0
+            angle = trail.angle[-1] + math.pi * backing
             x, y = points[-1]
             points = [(x + reach * math.cos(angle), y - reach * math.sin(angle))]
         self.items.append(Inset(mark, [(*points[-1], 0)], (), loop_s, seconds[-1]))

@@ -16,6 +16,7 @@ from course_lib.refusals import InputError
 APART_CM = 12.0  # between two stretches of tape, or the sensors could see both
 TIGHTEST_CM = 15.0  # the radius of a random track's sharpest bend
 BORDER_CM = 20.0
+MARK_CM = 25.0
 
 
 def _pairs(given: ArrayLike, what: str, example: str) -> np.ndarray:
@@ -72,6 +73,9 @@ class Track(Pictured):
         self.points = np.c_[self._path.real, self._path.imag]
         self.points.flags.writeable = False
         self._check_apart(even)
+        # Where to measure when laying it: the corners if they are few, or else at even steps.
+        steps = np.arange(0, self.length_cm - MARK_CM / 2, MARK_CM)
+        self.marks_cm = along[: len(given)] if len(given) <= len(steps) else steps
 
     def _check_apart(self, along: np.ndarray) -> None:
         path, along = self._path[::3], along[::3]

@@ -240,6 +240,7 @@ def test_runs_and_tracks_are_drawn():
     assert "3 succeeded" in views.show_trails(runs).svg()
     assert "Success after 10.0 s" in views.show_run(runs[0]).svg()
     assert f"{track.length_cm:.0f} cm of tape" in views.show_track(track).svg()
+    assert ">80, 60<" in views.show_track(Track(BOX)).svg()
     for place in (Wall([(0, 40), (1, 60)]), "floor", Maze.room(0), track):
         world = Drive(place, task=last_out, seconds=1, render_mode="rgb_array")
         assert views.show_race({"mine": replay(always(0.5, 0.4), world)}).moves
