@@ -30,7 +30,7 @@ class DutyLog(Logbook):
         self.every = (steps - 1) // min(MAX_ROWS, MAX_BYTES // self.size) + 1
         self.most = (steps - 1) // self.every + 1
         self.pages = [bytearray(self.size * PAGE) for _ in range(self.most // PAGE + 1)]
-        self.halted, self.reserve = bytearray(self.most + 1), None
+        self.halted = bytearray(self.most + 1)
         turns, wheels = controller.sensors.gyro, controller.sensors.encoders
         self.fitted = [True] * 2 + [turns or wheels] * 2 + [wheels] * 2 + [True] * (2 + MAX_LINES)
         self.step, self.start, self.ending, self.error = 0, "", "interrupted", ""

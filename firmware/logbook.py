@@ -7,7 +7,6 @@ HEADER = (
     "# sim2real log 1\n"
     "run,step,t_ms,row,col,heading,reading_cm,state,action,drive_ms,speed,surprise,event\n"
 )
-RESERVE_BYTES = 2000  # keeps a gap in the heap for the buffers of an open file
 MAX_ROWS = 400  # in one run, besides its last
 
 
@@ -44,42 +43,49 @@ class Logbook:
         self.run = (_last_run(new) or _last_run(old)) + 1
         self.waiting: list[str] = []
         self.rows = 0
-        self.reserve: bytearray | None = bytearray(RESERVE_BYTES)
-        self.foreign = [name for name in self.NAMES if is_foreign(name)]
-        for name in self.foreign:
+        foreign = [name for name in self.NAMES if is_foreign(name)]
+        for name in foreign:
             print(name, "is not the course's, so this run is not logged. Rename it, or push again.")
         try:
             size = os.stat(new)[6]
-            if size > self.ROTATE_BYTES and not self.foreign:
+            if size > self.ROTATE_BYTES and not foreign:
                 os.rename(new, old)
                 size = 0
         except OSError:
             size = 0
         self.header = "" if size else self.HEAD
+        try:  # it stays open: later, the heap may have no gap for a file's buffer
+            self.file = None if foreign else open(new, "a")  # noqa: SIM115
+        except OSError:
+            self.file = None
 
     def add(self, row: str, last: bool = False) -> None:
         self.rows += 1
         if self.rows <= MAX_ROWS or last:
-            # Rows kept among garbage would scatter, and leave no gap big enough to open a file.
+            # Rows kept among garbage would scatter, and leave no wide gap in the heap.
             gc.collect()
             self.waiting.append(f"{self.run},{row}\n")
 
     def flush(self) -> None:
         """Only call this with the motors off: flash writes and prints can stall the board."""
-        if not self.waiting:
-            return
-        self.reserve = None
         try:
-            if not self.foreign:
-                with open(self.NAMES[0], "a") as file:
-                    file.write(self.header)
-                    for row in self.waiting:
-                        file.write(row)
+            if self.file:
+                self.file.write(self.header)
+                for row in self.waiting:
+                    self.file.write(row)
                 self.header = ""
-            self.reserve = bytearray(RESERVE_BYTES)
-        except (OSError, MemoryError):
-            pass  # a full flash or heap must not end the run
+                self.file.flush()
+        except OSError:
+            pass  # a full flash must not end the run
         if self.report:
             for row in self.waiting:
                 print(self.PREFIX + row, end="")
         self.waiting = []
+
+    def close(self) -> None:
+        self.flush()
+        try:
+            if self.file:
+                self.file.close()
+        except OSError:
+            pass

@@ -119,5 +119,5 @@ def run(controller: Controller, report: bool, onlooker: object) -> str:
     except (Exception, watchful.TooSlow) as error:
         log.ending, log.error = "error", explain(error)
     finally:
-        log.flush()
+        log.close()
     return log.ending

@@ -115,7 +115,7 @@ def run(report: bool = False, onlooker: object = None) -> str:
         table["entries"].file.close()
         after = f"0,{_estimates(controller)}"
         log.add(f"{_situation(controller, t_ms)},,{after},{event}{ending}", last=True)
-        log.flush()
+        log.close()
     return ending
 
 

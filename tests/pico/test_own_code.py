@@ -294,12 +294,13 @@ def test_an_export_drives_and_edited_code_does_not(blank, tmp_path):
 
 
 @slow
-@pytest.mark.parametrize("simulator", ["twin", "mujoco"])
-def test_score_meets_the_robots_days_and_tracks_of_evaluate(simulator, micropython):
-    world = Drive(seconds=1.5, simulator=simulator)
-    scored, expected = pico.score(follow, world, 3, seed=1), evaluate(follow, world, 3, seed=1)
-    assert scored.counts == expected.counts and np.ptp(expected.returns) > 4
-    assert scored.returns == pytest.approx(expected.returns, abs=1.5)
+@pytest.mark.parametrize("simulator, kit", [("twin", Kit.preset("xrp")), ("mujoco", CAR)])
+def test_score_meets_the_robots_days_and_tracks_of_evaluate(simulator, kit, micropython):
+    world = Drive(seconds=1.5, simulator=simulator, kit=kit)
+    policy = Network.load(SAMPLES / "network_v1.json") if simulator == "twin" else follow
+    scored, expected = pico.score(policy, world, 3, seed=1), evaluate(policy, world, 3, seed=1)
+    assert scored.counts == expected.counts and np.ptp(expected.returns) > 2
+    assert scored.returns == pytest.approx(expected.returns, abs=0.5)
 
 
 @slow

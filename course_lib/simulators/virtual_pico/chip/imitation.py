@@ -56,9 +56,12 @@ def _commit(put: dict[str, str | None], drop: tuple[str, ...] = ()) -> None:
 
 
 class _Writer(io.BytesIO):
-    """As in littlefs, what is written counts only from the close."""
+    """As in littlefs, what is written counts only from a flush or the close."""
 
     path = ""
+
+    def flush(self) -> None:
+        _commit({self.path: self.getvalue().decode("latin-1")})
 
     def close(self) -> None:
         if not self.closed:
