@@ -12,8 +12,11 @@ HEADER = (
     "line_0,line_1,line_2,line_3,line_4,step,event,error\n"
 )
 # A run that would take more than these keeps every second step, or every third, and its last.
-MAX_ROWS, MAX_BYTES = 400, 10_000
-DUTIES_AT = struct.calcsize("<fefeee")
+MAX_ROWS, MAX_BYTES = 400, 11_200
+# What each reading is multiplied by to fit 16 bits, or 0 to keep it a float. MicroPython's own
+# 16-bit floats round 0.4999 to 0.25.
+SCALES = (0, 50, 0, 10, 0, 0) + (10_000,) * (2 + MAX_LINES)
+DUTIES_AT = 20  # bytes into a row
 PAGE = 16  # rows in each piece of memory: a used heap has no gap for them all
 
 
@@ -25,7 +28,7 @@ class DutyLog(Logbook):
         super().__init__(report)
         steps = int(controller.config.time_limit_ms / pilot.period_ms + 0.999)
         self.width = LINE + pilot.lines
-        self.layout = f"<fef{self.width - 3}e"  # all but the time and the heading in 16 bits
+        self.layout = "<" + "".join("h" if scale else "f" for scale in SCALES[: self.width])
         self.size = struct.calcsize(self.layout)
         self.every = (steps - 1) // min(MAX_ROWS, MAX_BYTES // self.size) + 1
         self.most = (steps - 1) // self.every + 1
@@ -43,18 +46,21 @@ class DutyLog(Logbook):
         """A step that is not to be kept stays only until the next, so the last one survives."""
         self.step, self.rows = step, min((step + self.every - 1) // self.every, self.most)
         page, at = self._place(self.rows)
-        struct.pack_into(self.layout, page, at, *readings[: self.width])
+        values = readings[: self.width]
+        for i in range(self.width):
+            values[i] = round(values[i] * SCALES[i]) if SCALES[i] else values[i]
+        struct.pack_into(self.layout, page, at, *values)
 
     def note_duties(self, left: float, right: float, halted: bool) -> None:
         page, at = self._place(self.rows)
-        struct.pack_into("<2e", page, at + DUTIES_AT, left, right)
+        struct.pack_into("<2h", page, at + DUTIES_AT, round(10_000 * left), round(10_000 * right))
         self.halted[self.rows] |= halted
 
     def __iter__(self) -> object:
         """Rows are made as they are written, since all of them would not fit the heap."""
         for row in range(self.rows + 1):
             values = struct.unpack_from(self.layout, *self._place(row))
-            cells = [f"{value:.4f}" * self.fitted[i] for i, value in enumerate(values)]
+            cells = [f"{v / (SCALES[i] or 1):.4f}" * self.fitted[i] for i, v in enumerate(values)]
             cells += [""] * (LINE + MAX_LINES - self.width)
             event, error = "halted" * self.halted[row], ""
             if row == self.rows:

@@ -1,4 +1,4 @@
-"""One bounded run of the pushed table, and the other things that the notebook can ask for."""
+"""One bounded run of the pushed table."""
 
 import gc
 import os
@@ -21,10 +21,6 @@ from brain.controller import (  # noqa: E402
 from brain.state import table_row  # noqa: E402
 
 
-class CutShort(Exception):
-    """A trial ended early. Its argument says why."""
-
-
 def _controller() -> Controller:
     """A part at a time, as all of them at once would break up the heap."""
     controller = Controller(bytearray(int(mark) for mark in store.read("walls")["walls"]))
@@ -33,13 +29,7 @@ def _controller() -> Controller:
     return controller
 
 
-def _uncalibrated(table: dict) -> Controller:
-    controller = Controller(bytearray(1))
-    configure(controller, {"geometry": table["controller"]["geometry"]})
-    return controller
-
-
-def _wired_table(*keys: str) -> dict:
+def wired_table(*keys: str) -> dict:
     """Checks every hash. Then it imports the sensors' drivers, while there is room to compile."""
     store.collect_often()
     store.check()
@@ -66,7 +56,7 @@ def _estimates(controller: Controller) -> str:
 
 def run(report: bool = False, onlooker: object = None) -> str:
     """Drive at once, and return how the run ended. Raises `store.Refused` rather than start."""
-    table = _wired_table("drives", "policy")
+    table = wired_table("drives", "policy")
     if not table["drives"]:
         raise store.Refused("this table plays a game, and does not drive. Push a driving table.")
     # Code that can move a wheel is imported only now that its hashes have been checked. Compiling
@@ -119,67 +109,14 @@ def run(report: bool = False, onlooker: object = None) -> str:
     return ending
 
 
-def trial(
-    kind: int, amount: float, calibration: dict | None = None, alone: bool = False
-) -> list[float]:
-    """One motion of a calibration, on the data sheet's figures or these. Returns its log."""
-    table = _wired_table("wiring", "controller")
-    wiring, controller = table["wiring"], _uncalibrated(table)
-    if calibration:
-        configure(
-            controller, {"calibration": calibration, "sensors": table["controller"]["sensors"]}
-        )
-    del table  # the trials' code needs its room
-    gc.collect()
-    from brain.trials import LOG_LENGTH, run_trial
-    from hardware import Board
-
-    log, perform = [0.0] * LOG_LENGTH, run_trial
-    if alone:
-        from brain.self_calibration import run_self_trial
-
-        perform = run_self_trial
-    with Board(wiring, controller.calibration.fast_decay) as board:
-        perform(board, controller, kind, amount, log)
-    if controller.ending or controller.halted:
-        why = ENDINGS[controller.ending] if controller.ending else "something came within 8 cm"
-        raise CutShort(why)
-    return log
-
-
-def nudge(left: float, right: float) -> list[float]:
-    """Turn the wheels for a moment, to check the wiring. The 8 cm rule applies here too.
-
-    Returns any encoders' two counts, then any gyro's readings, of which the first is at rest.
-    """
-    table = _wired_table("wiring", "controller")
-    from brain.choosing import too_close
-    from brain.watching import clearance_cm, ping_once, read_range
-    from hardware import Board
-
-    controller, rates = _uncalibrated(table), []
-    with Board(table["wiring"]) as board:
-        read_range(board, controller)
-        for _ in range(6):
-            if controller.ending or too_close(clearance_cm(controller)):
-                raise store.Refused("stopped by the button or the sonar. Keep 8 cm clear ahead.")
-            if table["wiring"]["gyro"]:
-                rates.append(board.turn_rate())
-            board.drive(left, right)
-            ping_once(board, controller)
-    return [encoder.count for encoder in board.encoders] + rates
-
-
 def rest() -> None:
     """Hold the motor pins low. After power-up they are inputs, and a driver's could float."""
-    wiring = _wired_table("wiring")["wiring"]
+    wiring = wired_table("wiring")["wiring"]
     from hardware import Board
 
     Board(wiring).release()
 
 
-def choose(table: dict, state: int) -> str:
-    """The table's greedy action in a state. Touches no pin."""
-    from brain.choosing import greedy
-
-    return ACTIONS[greedy(store.entry(table, state))]
+def __getattr__(name: str) -> object:
+    """The notebook's other requests, for which a run has no room."""
+    return getattr(__import__("errands"), name)

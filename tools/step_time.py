@@ -3,6 +3,7 @@
 The heading loop was once timed on an emulated RP2040, and that sets the scale for the rest.
 """
 
+import gc
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -34,8 +35,8 @@ def loops() -> tuple[int, int]:
     time = SimpleNamespace(ticks_us=clock, ticks_diff=int.__sub__, ticks_add=int.__add__)
     machine = SimpleNamespace(**dict.fromkeys(("ADC", "I2C", "PWM", "Pin", "Timer"), Part))
     machine.time_pulse_us = max
-    gc = SimpleNamespace(threshold=bool)
-    sys.modules.update(time=time, machine=machine, gc=gc, rp2=SimpleNamespace(bootsel_button=bool))
+    gc.threshold = bool  # type: ignore[attr-defined]
+    sys.modules.update(time=time, machine=machine, rp2=SimpleNamespace(bootsel_button=bool))
     sys.path.insert(0, str(Path(firmware.__file__).parent))
     import own_code
     from brain import controller, pilot, watching

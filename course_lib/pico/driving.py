@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import json
 from typing import Any
 
 import numpy as np
@@ -128,6 +127,7 @@ def run(
     pace = (8.0 if watch else 0.0) if pace is None else number("pace", pace, 0.1, 1000)
     with using(port) as board:
         table, code = board.table, script(on_board.drive)
+        steps: list[Step] = []
         maze, task, kit = CLASSIC, "goal", BURGERBOT
         if table:
             maze, task, kit = table.maze, table.settings.task, table.kit
@@ -135,11 +135,10 @@ def run(
             if board.world:
                 return _run_own_code(board, board.world, pace, watch)
             scene, maze, event = simulation.current.next_run(maze, task, kit)
-            setting = script(on_board.tell_rig, "place", json.dumps(scene))
-            setting += script(on_board.tell_rig, "pace", pace)
-            code = setting + code + script(on_board.ask_onlooker)
+            steps = simulation.placing(scene)
+            code = script(on_board.tell_rig, "pace", pace) + code + script(on_board.ask_onlooker)
         known = maze if table and TASKS[task].rules.has_goal else None
-        logged, seen = _drive(board, [Exec(code)], RUN_S / min(pace or 1, 1), watch, known)
+        logged, seen = _drive(board, [*steps, Exec(code)], RUN_S / min(pace or 1, 1), watch, known)
         if not board.virtual or isinstance(logged, DutyRun):
             return logged
         trail = columns(np.array(board.virtual.control("trail")), FRAME)

@@ -19,7 +19,7 @@ TABLE_LOGS, DUTY_LOGS = ("log.old.csv", "log.csv"), ("log.duties.old.csv", "log.
 LOGS = TABLE_LOGS + DUTY_LOGS
 STAGED = ".s2r-new"
 RECORDED = "readings" + STAGED
-RUN_BYTES = 15_000  # of the heap, for a run's log and drivers
+RUN_BYTES = 17_000  # of the heap, for a run's log and drivers
 
 
 def result(value: object) -> None:

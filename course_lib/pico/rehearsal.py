@@ -25,7 +25,7 @@ from firmware.brain.pilot import LINE, Seen, duties_of, seen_of
 MOST_STEPS = 400
 MOST_TICKS = 100_000  # in one call; a Pico would need seconds for them
 TOLERANCE = 1e-3  # of a duty
-US_AN_OPERATION = 3.5  # see "The time that a step takes" in docs/board.md
+US_AN_OPERATION = 2.9  # see "The time that a step takes" in docs/board.md
 FILE = "<the board's policy.py>"
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -23,7 +22,7 @@ from course_lib.pico.driving import RUN_S, judged_run, outcome_of
 from course_lib.pico.own_push import policy_file
 from course_lib.pico.own_source import Source
 from course_lib.pico.scripts import script
-from course_lib.pico.simulation import as_drive, as_twin, drive_scene, scene
+from course_lib.pico.simulation import as_drive, as_twin, drive_scene, placing, scene
 from course_lib.pico.transport import Exec, Put, Step
 from course_lib.pico.virtual_pico import VirtualPico
 from course_lib.progress_bar import progress
@@ -116,8 +115,7 @@ def firmware_runs(
                 setting = scene(
                     robots[index], event, maze, twin.task, seed, index, description.simulator, day
                 )
-                place = script(on_board.tell_rig, "place", json.dumps(setting))
-                steps += [Put(TABLE, file), Exec(place + one_run)]
+                steps += [Put(TABLE, file), *placing(setting), Exec(one_run)]
             lines = transport.stream(board.port, steps, 60.0 * BATCH)
             found += transport.results(progress(lines, f"Driving {episodes} runs"))
     return [

@@ -255,11 +255,12 @@ def test_a_function_with_a_network_fits_beside_every_sensor_and_its_log_is_bound
 
     def residual(seen, memory):
         left, right = network(seen, memory)
-        return 0.1 * left, -0.1 * right
+        return 0.4999, -0.1 * right * left
 
     pico.push(residual, board.port, world=world, key="k" * 32)
     run = pico.run(board.port)
     assert run.ending == "out of time" and run.steps.step.tolist() == list(range(0, 451, 2))
+    assert run.steps.left_duty[0] == 0.4999  # which MicroPython's 16-bit floats would halve
 
 
 @slow

@@ -61,7 +61,13 @@ def test_wiring_and_calibration_stay_until_replaced(board, naive):
 
 @pytest.mark.parametrize(
     "version, driver",
-    [("1", "tb6612"), ("1_calibrated", "tb6612"), ("2", "mx1508"), ("3", "pwm-dir"), ("4", "l298n")],
+    [
+        ("1", "tb6612"),
+        ("1_calibrated", "tb6612"),
+        ("2", "mx1508"),
+        ("3", "pwm-dir"),
+        ("4", "l298n"),
+    ],
 )
 def test_a_board_written_in_any_format_keeps_its_settings(board, version, driver):
     sample = Path(__file__).parents[1] / "samples" / f"board_v{version}.json"

@@ -45,13 +45,13 @@ def call(*request: object) -> object:
             return reply[1]
 
 
-def execute(source: str, mode: str, name: str, scope: dict) -> str:
-    """Run code that mpremote sent, as a board does. Returns the traceback, if any."""
+def execute(sent: list, mode: str, name: str, scope: dict) -> str:
+    """Run a file, or take the code that mpremote sent out of its list. Returns any traceback."""
     try:
-        if source is None:
+        if not sent:
             with flash.open_file(name) as file:
-                source = file.read()
-        exec(compile(source, name, mode), scope)
+                sent.append(file.read())
+        exec(compile(sent.pop(), name, mode), scope)  # a board does not keep the text either
     except SystemExit:
         pass
     except BaseException as error:
@@ -74,9 +74,9 @@ def main() -> None:
         try:
             order = receive()
             if order[0] == "exec":
-                error = execute(order[1], order[2], "<stdin>", scope)
+                error = execute([order.pop(1)], order[1], "<stdin>", scope)
             elif order[0] == "file":
-                error = execute(None, "exec", order[1], scope) if flash.exists(order[1]) else ""
+                error = execute([], "exec", order[1], scope) if flash.exists(order[1]) else ""
             else:
                 continue
             del order

@@ -32,8 +32,8 @@ class Flash:
     def ioctl(self, operation: int, block: int) -> int:
         if operation == 6:  # erase
             self.file.seek(block * BLOCK)
-            for _ in range(BLOCK // 512):
-                self.file.write(b"\xff" * 512)
+            for _ in range(BLOCK // 64):  # a full heap may have no wider gap
+                self.file.write(b"\xff" * 64)
         return {4: self.blocks, 5: BLOCK}.get(operation, 0)
 
 
