@@ -35,6 +35,7 @@ KNOWN_SPEED_SD = 0.05
 TURN_SD, MEASURED_TURN_SD = 0.02, 0.004  # these and the next two are shares of a move
 SLIP, TURN_SLIP = 0.02, 0.018
 VEER_SD, WANDER = 0.0004, 0.0003  # radians a cm: all day, and in one move
+GYRO_WANDER = 0.00025  # what is left of its bias adds up along a corridor
 SHUFFLE_CM = 0.3  # a turn on the spot does not quite stay there
 SONAR_CM, SONAR_SCALE = 0.3, 0.004
 CORNER = 0.012  # as a share of the range, for an echo from the edge of the cone
@@ -70,7 +71,7 @@ def after_move(controller: Controller, driven_cm: float, bend: float, counted_cm
         if controller.config.swivel and belief.turned:
             kalman.x[ANGLE] += belief.turned * radians(CASTER_DEG)
             blur(kalman, ANGLE, radians(CASTER_DEG / 2))
-        blur(kalman, ANGLE, WANDER * driven_cm)
+    blur(kalman, ANGLE, (GYRO_WANDER if controller.sensors.gyro else WANDER) * driven_cm)
     if driven_cm and not controller.sensors.encoders:
         # Every start and stop loses a little, and the calibrated speed allows for one a leg.
         calibration = controller.calibration
