@@ -16,6 +16,7 @@ import numpy as np
 from course_lib import Kit, Maze, QTable, Twin, evaluate, match_twin, pico
 from course_lib.calibration.robot_like import robot_like
 from course_lib.learning.recipes import best_candidate
+from course_lib.pico.logs import LoggedRun
 from course_lib.worlds.maze import CLASSIC
 
 TEST_SEED, RUNS, LOGGED_RUNS = 1000, 300, 8
@@ -88,7 +89,7 @@ def worn(seed: int) -> Twin:
     return Twin(robots=robot, calibration=Twin(robots=new).calibrate(seed))
 
 
-def logged(table: QTable, hidden: Twin, seed: int) -> list[pico.LoggedRun]:
+def logged(table: QTable, hidden: Twin, seed: int) -> list[LoggedRun]:
     pico.simulate(hidden, seed)
     with contextlib.redirect_stdout(None):
         pico.push(table, "virtual", board="burgerbot", calibration=hidden.calibration)

@@ -132,7 +132,8 @@ def best_candidate(
 
 
 def _world(task: str, maze: MazeLike, kit: Kit | None, **more: Any) -> Twin:
-    options = {"calibration": "measured"} | WORLDS[task] | more | ({"maze": maze} if maze else {})
+    options: dict[str, Any] = {"calibration": "measured"} | WORLDS[task] | more
+    options |= {"maze": maze} if maze else {}
     corner_cm = as_kit(kit).turning_cm / 2 - as_kit(kit).sonar_cm  # swings out beyond the sonar
     options |= {
         name: options[name] + corner_cm for name in ("near_cm", "medium_cm") if name in options
