@@ -93,7 +93,8 @@ def logged(table: QTable, hidden: Twin, seed: int) -> list[LoggedRun]:
     pico.simulate(hidden, seed)
     with contextlib.redirect_stdout(None):
         pico.push(table, "virtual", board="burgerbot", calibration=hidden.calibration)
-    return [replace(pico.run("virtual"), truth=None) for _ in range(LOGGED_RUNS)]
+    runs = [pico.run("virtual") for _ in range(LOGGED_RUNS)]
+    return [replace(run, truth=None) for run in runs if isinstance(run, LoggedRun)]
 
 
 def matching(seeds: int, _: str) -> None:

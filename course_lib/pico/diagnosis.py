@@ -68,7 +68,7 @@ def _stuck_range(steps: np.recarray) -> Finding | None:
     for first in np.flatnonzero(crossed & (cm[:-1] < SILENT_CM)):
         same = np.logical_and.accumulate(np.abs(cm[first + 1 :] - cm[first]) < SAME_CM)
         if (moves := int((crossed[first:] & same).sum())) > most:
-            most, start = moves, first
+            most, start = moves, int(first)
     if most < STUCK_MOVES:
         return None
     return Finding(

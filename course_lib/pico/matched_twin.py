@@ -30,8 +30,8 @@ DRIVEN, WEIGHED, KEPT = 1000, 20_000, 100  # guesses
 UNKNOWNS = 5  # in a guess: see `_guessed`
 LEAST_RUNS, LEAST_DECISIONS = 3, 3
 MOST_RUNS = 12  # more do not narrow the guesses further, as the model is only roughly right
-DRIVING_ENDINGS = ("arrived", "lost", "stalled", "surprised", "unknown state", "sonar stuck")
-DRIVING_ENDINGS += ("out of steps", "out of time")
+DRIVING_ENDINGS = {"arrived", "lost", "stalled", "surprised", "unknown state", "sonar stuck"}
+DRIVING_ENDINGS |= {"out of steps", "out of time"}
 MOST_MISS_CM = 10.0
 MOST_SDS = 3.0  # of one run's scatter, between the log's average and the best guess's
 MOVES = {FORWARD: "forward moves", TURN_LEFT: "left turns", TURN_RIGHT: "right turns"}
@@ -88,11 +88,11 @@ def _guessed(robot: Robot, guess: np.ndarray) -> Robot:
     )
 
 
-def _joined(runs: Sequence[np.recarray], column: str) -> np.ndarray:
+def _joined(runs: Sequence[np.ndarray], column: str) -> np.ndarray:
     return np.concatenate([steps[column] for steps in runs])
 
 
-def _less_typical(values: np.ndarray, runs: Sequence[np.recarray]) -> np.ndarray:
+def _less_typical(values: np.ndarray, runs: Sequence[np.ndarray]) -> np.ndarray:
     """Take from each step's value the median of all steps with its pose and action."""
     keys = [_joined(runs, name) for name in ("row", "col", "heading", "action")]
     kinds = np.unique(keys, axis=1, return_inverse=True)[1].ravel()
@@ -114,8 +114,9 @@ def _features(runs: Sequence[tuple[np.recarray, bool]]) -> np.ndarray:
         total, count = (np.bincount(run, w, len(runs)) for w in (values * counted, counted))
         return np.asarray(total / np.maximum(count, 1))
 
-    found = [[arrived for _, arrived in runs], [steps.speed[-2:][0] for steps, _ in runs]]
-    found.append(mean(odd, action >= 0))
+    arrivals = np.array([arrived for _, arrived in runs])
+    speeds = np.array([steps.speed[-2:][0] for steps, _ in runs])
+    found = [arrivals, speeds, mean(odd, action >= 0)]
     for move in MOVES:
         made = action == move
         found += [mean(ms.clip(-0.5, 0.5), made), mean(cm, made & ~odd), mean(abs(cm), made & ~odd)]
