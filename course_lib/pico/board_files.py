@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import hmac
+import inspect
 import json
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -12,9 +13,10 @@ from typing import Any, NamedTuple
 
 import firmware
 from course_lib.learning.table import QTable, entries_of
+from course_lib.pico import on_board
 from course_lib.pico.configuration import Configuration, body_of
-from course_lib.pico.inlining import inlined
 from course_lib.pico.on_board import TABLE as TABLE
+from course_lib.pico.slimming import slimmed
 from course_lib.refusals import InputError
 from course_lib.robot.wiring import schemes_of
 from course_lib.worlds.settings import controller_data
@@ -53,7 +55,7 @@ def code_files() -> dict[str, bytes]:
         if path != folder / "__init__.py" and ".ipynb_checkpoints" not in path.parts
         if ".corrected" not in path.name  # which an update leaves beside an edited file
     }
-    return dict(inlined(*files.items()))
+    return dict(slimmed(inspect.getsource(on_board), *files.items()))
 
 
 def key_bytes(key: str | bytes) -> bytes:

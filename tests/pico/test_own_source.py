@@ -13,9 +13,9 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from course_lib import Drive, Kit, Track, pico
 from course_lib.pico.board_files import code_files
-from course_lib.pico.inlining import inlined
 from course_lib.pico.own_source import Source
 from course_lib.pico.rehearsal import rehearse
+from course_lib.pico.slimming import slimmed
 
 ROOT = Path(__file__).parents[2]
 WORLD = Drive(Track.preset("oval"), seconds=0.5)
@@ -133,12 +133,16 @@ def test_the_sample_kit_has_its_caster_and_line_sensors():
     assert (kit.caster, kit.line, kit.wiring["line"]) == ("ball", "digital", [16, 17, 18])
 
 
-def test_inlining_keeps_every_line_and_any_name_that_is_in_doubt():
+def test_slimming_keeps_every_line_and_any_name_that_is_in_doubt():
     first = b"A, B = 2, -1.5\nC = 3\nD = 4\nE = 5\n"
-    second = b"from a import (\n  A,\n  B, C, D as F, E\n)\nx = B**A, f'{C}', F\nE = 6\n"
-    files = inlined(("a.py", first), ("b.py", second))
-    assert files["a.py"] == b"\nC = 3\nD = 4\nE = 5\n"
-    assert files["b.py"] == b"from a import C, D as F, E\n\n\n\nx = (-1.5)**(2), f'{C}', F\nE = 6\n"
+    second = b"from .a import (\n  A,\n  B, C, D as F, E\n)\nx = B**A, f'{C}', F\nE = 6\n"
+    third = b"def f(long, named):\n    return [long * one for one in named]\nf(1, named=[])\n"
+    files = slimmed("", ("a.py", first), ("b.py", second), ("c.py", third))
+    assert files["a.py"].startswith(b"\nC = 3\nD = 4\nE = 5\n#")
+    assert files["b.py"].startswith(
+        b"from .a import C, D as F, E\n\n\n\nx = (-1.5)**(2), f'{C}', F"
+    )
+    assert files["c.py"].startswith(third.replace(b"long", b"append").replace(b"one", b"clear"))
     for name, sent in code_files().items():
         trees = map(ast.parse, (sent, (ROOT / "firmware" / name).read_bytes()))
         ours, theirs = ([n.lineno for n in ast.walk(t) if type(n) is ast.Return] for t in trees)

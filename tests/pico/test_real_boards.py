@@ -1,5 +1,6 @@
 """Boards as people have them: old, or with someone's own files on them."""
 
+import inspect
 import re
 import shlex
 
@@ -9,6 +10,7 @@ from course_cli import doctor
 from course_lib import pico
 from course_lib.pico import deploy, errors, transport
 from course_lib.robot.wiring import PRESETS, with_pins
+from firmware.brain import duty
 from tests.pico.helpers import motors_on, mpremote, on_board
 
 
@@ -102,7 +104,8 @@ def test_a_main_py_that_swallows_ctrl_c_is_named(board, monkeypatch):
 def test_a_firmware_error_gives_its_file_and_line(board, naive, monkeypatch):
     code = deploy.code_files()
     lines = code["brain/duty.py"].decode().splitlines()
-    at = next(n for n, line in enumerate(lines, 1) if "def drive_forward" in line) + 1
+    source, first = inspect.getsourcelines(duty.drive_forward)
+    at = first + len(source) - 1  # its last line
     lines[at - 1] = "    1 / 0"
     monkeypatch.setattr(
         deploy, "code_files", lambda: code | {"brain/duty.py": "\n".join(lines).encode()}
