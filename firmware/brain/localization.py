@@ -67,10 +67,9 @@ def knows_speed(controller: Controller) -> bool:
 def after_move(controller: Controller, driven_cm: float, bend: float, counted_cm: float) -> None:
     """It drove an arc, of which dead reckoning counted `counted_cm`."""
     kalman, belief = controller.kalman, controller.belief
-    if not controller.sensors.gyro:
-        if controller.config.swivel and belief.turned:
-            kalman.x[ANGLE] += belief.turned * radians(CASTER_DEG)
-            blur(kalman, ANGLE, radians(CASTER_DEG / 2))
+    if not controller.sensors.gyro and controller.config.swivel and belief.turned:
+        kalman.x[ANGLE] += belief.turned * radians(CASTER_DEG)
+        blur(kalman, ANGLE, radians(CASTER_DEG / 2))
     blur(kalman, ANGLE, (GYRO_WANDER if controller.sensors.gyro else WANDER) * driven_cm)
     if driven_cm and not controller.sensors.encoders:
         # Every start and stop loses a little, and the calibrated speed allows for one a leg.
