@@ -16,6 +16,7 @@ from course_lib.learning.driving import TOGETHER, check_policy, described, drive
 from course_lib.learning.network import Network
 from course_lib.progress_bar import is_quiet, progress
 from course_lib.refusals import InputError
+from course_lib.robot.flaws import every_flaw
 from course_lib.worlds.drive import Drive
 from course_lib.worlds.drive_description import DriveDescription
 from course_lib.worlds.drive_episode import TOTAL
@@ -23,6 +24,7 @@ from course_lib.worlds.fleet import Fleet
 
 Worlds = Drive | Sequence[Drive]
 FIRST_SPREAD, LAST_SPREAD = 0.2, 0.05
+LAG_MARGIN = 2.0
 
 
 class Search(NamedTuple):
@@ -41,6 +43,16 @@ def _for_training(worlds: Worlds) -> list[DriveDescription]:
             'MuJoCo is kept for testing, so nothing may train on it. Use simulator="twin".'
         )
     return found
+
+
+def _with_margin(world: DriveDescription) -> DriveDescription:
+    """A search drives at the edge of what its robots allow, so it is given more sluggish ones."""
+    scale = world.arguments["scale"]
+    if world.arguments["robots"] is not None:
+        return world
+    scales = dict(scale) if isinstance(scale, Mapping) else dict.fromkeys(every_flaw(), scale)
+    scales["lag"] = min(LAG_MARGIN * scales.get("lag", 1.0), 20)
+    return DriveDescription(world.arguments | {"scale": scales})
 
 
 def _returns(
@@ -107,7 +119,8 @@ def _evolve(
     sizes: tuple[int, int, int],
 ) -> tuple[np.ndarray, list[float]]:
     """Returns where the search ends, and each generation's mean return."""
-    worlds, rng = _for_training(world), np.random.default_rng([seed_of(seed), TRAINING])
+    worlds = [_with_margin(each) for each in _for_training(world)]
+    rng = np.random.default_rng([seed_of(seed), TRAINING])
     generations = whole("generations", sizes[0], 1, 100_000)
     pairs = whole("population", sizes[1], 4, 10_000) // 2
     episodes = whole("episodes", sizes[2], len(worlds), 10_000)

@@ -218,8 +218,8 @@ def show_map(
 ) -> MapPicture:
     """With a `kit`, that robot stands on the start, to scale, in the circle that it sweeps."""
     given: Any = maze
-    maze = given.description.place_of(0, 0) if isinstance(given, Drive) else given
-    maze = getattr(maze, "maze", maze)  # a world or a table
+    given = given.description.place_of(0, 0) if isinstance(given, Drive) else given
+    maze = getattr(given, "maze", given)  # a world or a table
     if isinstance(maze, Track):
         return picture_of(maze, title, size, kit)
     maze = maze if isinstance(maze, Maze) else Maze(maze)
