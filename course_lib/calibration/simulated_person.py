@@ -47,6 +47,7 @@ from firmware.brain.trials import (
 TAPE_CM = 0.5
 PROTRACTOR_DEG = 2.0
 CASTER_ASKEW = 0.1  # the share of its angle that is left when a person has set it to trail
+TRIES = 3  # a person repeats a trial that a false echo has cut short
 Runner = Callable[..., None]  # (kernel, pools, seed, first, out), on an OpenFloor
 
 
@@ -153,8 +154,11 @@ def one_pass(floor: OpenFloor, pools: tuple, seed: int, first: int, out: np.ndar
         _take_robot(floor, robots[r], seed, first + r)
         for t in range(len(trials)):
             trial, log = trials[t], out[r][t]
-            set_up(body, trial.wall_cm)
-            run_trial(body, floor.controller, int(trial.kind), trial.amount, log)
+            for _ in range(TRIES):
+                set_up(body, trial.wall_cm)
+                run_trial(body, floor.controller, int(trial.kind), trial.amount, log)
+                if not (floor.controller.ending or floor.controller.halted):
+                    break
             log[LOG_LENGTH], log[LOG_LENGTH + 1], log[LOG_LENGTH + 2] = read_off(body)
 
 
