@@ -1,20 +1,19 @@
-"""Lesson 05c's trials: gyros lying on a desk, and one move of the twin on an empty floor."""
+"""Lesson 05c's trials: gyros lying on a desk, and the judge of a drive round a square."""
 
 from __future__ import annotations
 
+import math
+from typing import Any
+
 import numpy as np
 
-from course_lib.arguments import number, one_of, seed_of, whole
-from course_lib.learning.evaluation import replay
-from course_lib.learning.table import QTable
-from course_lib.refusals import InputError
-from course_lib.worlds.maze import Maze
+from course_lib.arguments import number, seed_of, whole
+from course_lib.worlds.drive_episode import Told
 from course_lib.worlds.twin import Twin
 
 TICK_S = 0.05
-_MOVES = ("forward", "turn_left")  # in the order of a table's columns
-# A cell is 2 m, so that one move is a long straight.
-_FLOOR = Maze("G...\nS...\n....", cell_cm=200)
+SIDE_S = 3.0  # the robot starts in the middle of a side
+HOME_CM, STRAIGHT_DEG = 10.0, 15.0
 
 
 def resting_gyros(count: int, seconds: float, seed: int = 0) -> np.ndarray:
@@ -27,12 +26,14 @@ def resting_gyros(count: int, seconds: float, seed: int = 0) -> np.ndarray:
     return np.array(rows)
 
 
-def one_move(twin: Twin, move: str = "forward", seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
-    """The times, and the true degrees turned, as the twin's first robot drives 2 m or turns."""
-    if not isinstance(twin, Twin):
-        raise InputError(f"one_move needs a Twin, not {twin!r:.60}.")
-    action = _MOVES.index(one_of("move", move, _MOVES))
-    floor = twin.but(maze=_FLOOR, max_steps=1, safety=False)
-    always = QTable(floor, np.tile(np.eye(4)[action], (len(floor.states), 1)))
-    trail = replay(always, floor, seed=seed)[0].trail
-    return trail["t_s"], np.degrees(trail["angle"] - trail["angle"][0])
+def square(truth: Told, memory: dict[str, Any]) -> tuple[float, str | None]:
+    """A `Drive`'s task. Coming home is not enough, since a robot that weaves does that too."""
+    start = memory.setdefault("start", truth)
+    side = round(truth.t_s / SIDE_S)
+    off_deg = (truth.heading_deg - start.heading_deg - 90 * side + 180) % 360 - 180
+    if truth.t_s > side * SIDE_S - 0.1 and abs(off_deg) > STRAIGHT_DEG:  # a side's second half
+        memory["off course"] = True
+    if not truth.time_up:
+        return 0.0, None
+    miss_cm = math.hypot(truth.x_cm - start.x_cm, truth.y_cm - start.y_cm)
+    return -miss_cm, "off course" if "off course" in memory or miss_cm > HOME_CM else "success"

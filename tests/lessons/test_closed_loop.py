@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from course_lib import GridWorld, Robot, Twin
-from course_lib.lessons.closed_loop import one_move, resting_gyros
+from course_lib import Twin
+from course_lib.lessons.closed_loop import resting_gyros, square
+from course_lib.worlds.drive_episode import Told
 
 
 def test_resting_gyros_have_the_twins_bias_and_noise():
@@ -13,18 +14,26 @@ def test_resting_gyros_have_the_twins_bias_and_noise():
     assert np.allclose(rates.std(axis=1), 0.1, atol=0.03)
 
 
-def test_one_move_gives_the_true_turn_with_left_positive():
-    assert abs(one_move(Twin(robots=Robot()))[1]).max() < 0.01
-    assert one_move(Twin(robots=Robot()), "turn_left")[1][-1] == pytest.approx(90, abs=1)
-    assert one_move(Twin(robots=Robot(mismatch=0.02)))[1][-1] == pytest.approx(23, abs=2)
+@pytest.mark.parametrize(
+    ("turn_deg", "weave_deg", "miss_cm", "ending"),
+    [
+        (90, 5, 5, "success"),
+        (90, 5, 12, "off course"),
+        (90, 25, 0, "off course"),
+        (-90, 0, 0, "off course"),
+        (0, 0, 0, "off course"),
+    ],
+)
+def test_a_square_needs_straight_sides_and_must_close(turn_deg, weave_deg, miss_cm, ending):
+    memory, blank = {}, Told(*[0] * len(Told._fields))
+    for t_s in np.linspace(0, 12, 121):
+        heading = 4 + turn_deg * round(t_s / 3) + weave_deg * np.sin(6 * t_s)
+        truth = blank._replace(t_s=t_s, x_cm=miss_cm * t_s / 12, heading_deg=heading)
+        verdict = square(truth._replace(time_up=t_s == 12), memory)
+    assert verdict == (pytest.approx(-miss_cm), ending)
 
 
 def test_bad_arguments_are_named():
-    for call, words in (
-        (lambda: resting_gyros(0, 1), "count"),
-        (lambda: resting_gyros(1, -1), "seconds"),
-        (lambda: one_move(GridWorld()), "needs a Twin"),
-        (lambda: one_move(Twin(), "back"), "move"),
-    ):
+    for count, seconds, words in ((0, 1, "count"), (1, -1, "seconds")):
         with pytest.raises(ValueError, match=words):
-            call()
+            resting_gyros(count, seconds)

@@ -1,5 +1,7 @@
 # Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
 assert (data_sheet.speed_cm_s, round(data_sheet.turn_left_ms)) == (21, 449)
+tables = [table] + [train(noisy_grid, seed=seed) for seed in range(1, 5)]
+assert calibrate is our_calibrate
 assert all(evaluate(one, twin).success_rate < 0.02 for one in tables)
 
 # The cases worked by hand.
@@ -20,20 +22,19 @@ assert robot.dead_zone > u0
 assert abs(u0 - robot.friction) < 0.04
 assert np.median(abs(speeds - k * (duties - u0))[moved]) < 0.6
 
-# The loop calibrates this robot whatever its luck in the trials.
-best = max(tables, key=lambda one: evaluate(one, Twin(calibration="measured")).success_rate)
-assert abs(error) < 0.01
-repeats = []
-for _ in range(6):
-    again = data_sheet
-    for _ in range(6):
-        weak, strong = wheel_distances(*drive_straight(again))
-        ms = again.turn_left_ms * 1080 / spin(again)
-        again = Calibration(again.trim + strong / weak - 1, again.speed_cm_s * strong / 200, ms, ms)
-    repeats.append(evaluate(best, twin.but(calibration=again), 100).success_rate)
-assert np.mean(repeats) > 0.6
+# The loop calibrates this robot whatever its luck in the trials, and one round is not enough.
+best = max(tables, key=lambda one: evaluate(one, usual).success_rate)
+
+
+def after_rounds(count):
+    found = [calibrate(drive_straight, spin, count) for _ in range(6)]
+    return np.mean([evaluate(best, twin.but(calibration=one), 100).success_rate for one in found])
+
+
+assert after_rounds(1) < 0.3 and after_rounds(6) > 0.6
 
 # The panel: both figures must be right, each within a narrow range.
+turn_ms = mine.turn_left_ms
 for trim_by, turn_by in [
     (-mine.trim, 0),
     (0, 449 - turn_ms),
@@ -44,21 +45,10 @@ for trim_by, turn_by in [
 ]:
     assert evaluate(table, tuned(mine.trim + trim_by, turn_ms + turn_by)).success_rate < 0.5
 
-rates = {
-    name: np.array([result.success_rate for result in results])
-    for name, results in (by_method | by_change).items()
-}
-nothing, ignored, modelled, iterated = (rates[name].mean() for name in methods)
-assert nothing < 0.03 and nothing + 0.05 < ignored < modelled - 0.25
-assert iterated > modelled + 0.02
-assert max(method_change, stale_change) < 0.1
-friend, tired, tiles, usual = (
-    rates[name].mean()
-    for name in ("a friend's calibration", "tired battery", "on tiles", "as calibrated")
-)
-assert friend < 0.08 and friend < tired < usual / 2 and tired < tiles < usual - 0.1
-assert rates["tired battery, closed loop"].mean() > usual
-
-# Measuring again on the tiles does not win that loss back.
-on_tiles = Twin(robots=Twin(floor="tiles").draw(100, seed=1), calibration="measured")
-assert np.mean([evaluate(one, on_tiles, 100).success_rate for one in tables]) < iterated - 0.1
+# The order of the bars holds over tables, and is not the safety rules' doing.
+for safety in (True, False):
+    same, tiles, ordinary, friend = (
+        np.mean([evaluate(one, world.but(safety=safety)).success_rate for one in tables])
+        for world in changes.values()
+    )
+    assert friend < 0.1 and friend < ordinary < same / 2 and ordinary < tiles < same - 0.1

@@ -1,16 +1,11 @@
 # Runs when the lesson is refreshed, and compares its prose with that run. See tools/quotes.py.
-says("It lifts success from {}% to {}%", fresh["open loop"].mean(), fresh["gyro"].mean())
-says("with both sensors {}% of runs arrive", tired["both"].mean())
-says("the robot is {}° off, and believes", -errors[-1])
-
-
-def swing(ms, n=0):
-    return np.ptp(one_move(delayed("both", ms, slice(n, n + 1)))[1])
-
-
-shows("still holds a straight line at 150 ms", swing(150) < 3)
-shows("This robot has quick motors", fleet[0].lag_ms < 60 and swing(200) < 3)
-shows("where most of the others weave", np.median([swing(200, n) for n in range(1, 40)]) > 10)
-shows("At 250 ms it turns a tiny error into a wide weave", swing(250) > 15)
-shows("one of the five tables is poor", np.diff(np.sort(by_delay["open loop"].mean(0)))[0] > 15)
-shows("so it overshoots the turn", turned > 110)
+shows("Nearly every robot comes home", gyro > 0.94)
+odd = [run.steps for run in replay(steer, strangers, 20) if not run.success]
+held = [(steps.left_duty + steps.right_duty)[1:-1].min() < 0.1 for steps in odd]
+shows("A false echo held the robot back", held and all(held))
+shows(
+    "The gyro alone hardly helps",
+    percent(by_sensors["gyro"]) < percent(by_sensors["open loop"]) + 10,
+)
+says("lift it from {}% to {}%", percent(by_sensors["open loop"]), percent(by_sensors["both"]))
+shows("a gain of 0.004 drives the square again", late_run(0.004, 200).success)
