@@ -48,7 +48,6 @@ class Drive(NamedTuple):
     speed: np.ndarray  # of the body over the floor, in cm/s
     rim_speed: np.ndarray  # of the tyres' rims, which differs while they slide
     steady: float  # cm/s, just before the motors are switched off
-    steady_mismatch: float  # the right wheel's speed then, over the left's, less 1
     distance_cm: float
 
 
@@ -59,22 +58,18 @@ def short_drive(
     floor_friction: float = 0.6,
     motor_friction: float = 0.75,
     decay: str = "slow",
-    mismatch: float = 0.0,
-    trim: float = 0.0,
 ) -> Drive:
     """From rest, with the motors on for 1 s and then off for 0.5 s.
 
     `mass` is in kg, and `motor_friction` in newtons for both motors; 0 gives ideal motors.
-    The right motor is faster by the share `mismatch`, and the left gets `trim` more duty.
     """
-    duty, trim = number("duty", duty, 0, 2), number("trim", trim, 0, 1)
+    duty = min(number("duty", duty, 0, 2), 1.0)  # a motor saturates at full duty
     friction = number("motor_friction", motor_friction, 0, 1.45) / _STALL_N
     body = MujocoBody()
     body.decay = one_of("decay", decay, DECAYS)
     body.robot = Robot(
         mass_kg=number("mass", mass, 0.1, 3),
         floor_friction=number("floor_friction", floor_friction, 0.05, 2),
-        mismatch=number("mismatch", mismatch, 0, 1),
         friction=friction,
         dead_zone=friction / _RUNNING_SHARE,
         # A Robot's top speed is net of friction, and more friction must not buy a faster motor.
@@ -82,7 +77,7 @@ def short_drive(
         lag_ms=_LAG_MS,
     )
     put_down(body, 0.0, 0.0, 0.0)
-    body.drive(min(duty * (1 + trim), 1.0), min(duty, 1.0))  # a motor saturates at full duty
+    body.drive(duty, duty)
     rim_cm, rows = body.robot.wheel_cm / 2, [(0.0, 0.0, 0.0)]
     for sample in range(_ON_SAMPLES + _OFF_SAMPLES):
         if sample == _ON_SAMPLES:
@@ -94,12 +89,10 @@ def short_drive(
         rows.append((100 * ahead, rim_cm * (left + pitch), rim_cm * (right + pitch)))
     speed, left, right = np.array(rows).T
     late = slice(_ON_SAMPLES - 9, _ON_SAMPLES + 1)
-    turning = left[late].mean() > 0.1
     return Drive(
         time_s=np.arange(len(rows)) * _SAMPLE_MS / 1000,
         speed=speed,
         rim_speed=(left + right) / 2,
         steady=float(speed[late].mean()),
-        steady_mismatch=float(right[late].mean() / left[late].mean() - 1) if turning else 0.0,
         distance_cm=float(np.hypot(body.x, body.y)),
     )

@@ -62,26 +62,4 @@ def contact() -> Picture:
     return picture
 
 
-def decay() -> Picture:
-    picture = Picture(720, 215, "Between pulses, a motor either coasts or brakes")
-    left, period, stop = 110, 150, 560
-    words(picture, left + period / 2, 14, "one millisecond", GREY)
-    arrow(picture, [(left, 30), (left + period, 30)], GREY, both=True)
-    words(picture, 637, 30, "told to stop", GREY)
-    for y, name, between, colour, note in (
-        (44, "Fast decay", "coast", GREY, "The motor is disconnected between pulses."),
-        (130, "Slow decay", "brake", ORANGE, "Its two wires are joined between pulses."),
-    ):
-        words(picture, 12, y + 21, name, anchor="start", bold=True)
-        spans = [(stop + 10, 135.0, between, colour)]
-        for x in range(left, stop, period):
-            spans += [(x, 0.6 * period, "drive", GREEN)]
-            spans += [(x + period * 6 // 10, 0.4 * period, between, colour)]
-        for x, width, text, shade in spans:
-            picture.rect(x, y, width, 42, tint(shade), stroke=shade, width=1.5)
-            words(picture, x + width / 2, y + 21, text)
-        words(picture, left, y + 58, note, anchor="start")
-    return picture
-
-
-DIAGRAMS = (forces, contact, decay)
+DIAGRAMS = (forces, contact)

@@ -1,13 +1,6 @@
 # Runs when the lesson is refreshed, and compares its prose with that run. See tools/quotes.py.
-shows("a recipe that mostly crashes", sum(run.outcome == "crash" for run in failed_runs) > 5)
-says("the robot needs a trim of {}%", np.interp(0, -np.array(errors["fast decay"][1]), trims))
-says("it rolls on for {} cm instead of", rolled)
-first, slow, braked = map(percent, once.values())
-says("The first recipe scores {}%", first)
-says("Slow decay lifts that to {}%, and braking at each stop to {}%", slow, braked)
-first, slow, braked = map(percent, again.values())
-says("it lifts the first recipe to {}%", first)
-says("With slow decay it reaches {}%", slow)
-shows("the first recipe works in MuJoCo too", min(arrived(draft_runs), arrived(ideal_runs)) >= 7)
-shows("brushed motors do about as well", arrived(cured_runs) >= arrived(ideal_runs) - 2)
-shows("loses half of the robots or more", all(verdicts["MuJoCo"][c] <= 5 for c in CHANGES))
+shows("each ruin most runs", all(percent(found["MuJoCo"][c]) < 50 for c in ("a 1 kg load", "ice")))
+lost = [percent(bars["as calibrated"]) - percent(bars["a caster"]) for bars in found.values()]
+shows("Both simulators mind the caster", min(lost) >= 20)
+shows("The loaded robots arrive again", percent(mended["a 1 kg load, measured again"]) >= 80)
+shows("Ice is another matter", percent(mended["ice, measured again"]) <= 50)
