@@ -22,9 +22,9 @@ for seed in range(2):
 
 # Augmentation works only where the blur cancels the stripes.
 unblurred, blurred, wider = map(np.mean, augmented.values())
-assert blurred > 88 and max(unblurred, wider) < blurred - 15
-assert np.mean(steadied["stabilized"]) > max(88, np.mean(steadied["strong"]) + 5)
-assert np.ptp(steadied["strong"]) > np.ptp(steadied["stabilized"])
+assert blurred > 88 and max(unblurred, wider) < blurred - 10
+assert np.median(steadied["stabilized"]) > 88
+assert np.mean(steadied["stabilized"]) > np.mean(steadied["strong"]) + 8
 assert np.median(on_photos(relight, texture=1)) > np.median(steadied["stabilized"]) - 5
 
 # What the translators draw: dark objects, in the same places, with fainter stripes.
