@@ -92,7 +92,9 @@ MISSED = {
 
 
 def _traces(robots: list[Robot]) -> list[dict[str, np.ndarray]]:
-    world = Twin(".....\nS....\n.....\n.....\n....G", safety=False, median=1, max_steps=4)
+    world = Twin(
+        ".....\nS....\n.....\n.....\n....G", safety=False, median=1, max_steps=4, day="same"
+    )
     script = QTable(world)
     script.values[[state[:3] == (1, 2, "east") for state in script.states]] = [0, 0, 1, 0]
     return [

@@ -3,7 +3,7 @@
 import math
 
 from course_lib.views import Picture
-from course_lib.views.palette import BLUE, FAINT, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED
+from course_lib.views.palette import BLUE, FAINT, GREEN, GREY, INK, ORANGE, PURPLE, RED
 from tools.diagrams.parts import arc, arrow, box, dashed, robot, tint, wall, words
 
 
@@ -87,52 +87,33 @@ def sonar() -> Picture:
     return picture
 
 
-def latency() -> Picture:
-    picture = Picture(720, 140, "The robot keeps moving between an event and its response")
-    for start, end, text, colour in (
-        (80, 379, "wait for the next reading: up to 80 ms", GREEN),
-        (379, 640, "wheels slow down: about 70 ms", ORANGE),
-    ):
-        picture.rect(start, 56, end - start, 32, tint(colour), stroke=colour, width=1.5)
-        words(picture, (start + end) / 2, 72, text)
-    for x, text in ((80, "it should stop"), (379, "it finds out"), (640, "it has stopped")):
-        picture.line([(x, 34), (x, 56)], GREY)
-        words(picture, x, 22, text, bold=True)
-    arrow(picture, [(80, 104), (640, 104)], INK, both=True)
-    words(picture, 360, 122, "0.15 s × 20 cm/s = 3 cm too far")
+def one_slice() -> Picture:
+    picture = Picture(720, 250, "One slice of time for a two-wheeled robot")
+    x, y, swing = 110, 140, 0.3  # the slice is drawn far too long
+    radius, half = 620, 52
+    centre_y, degrees = y - radius, math.degrees(swing)
+    for side, colour in ((-1, GREEN), (1, ORANGE)):
+        path = arc(x, centre_y, radius + side * half, -90, -90 + degrees)
+        picture.line(path, colour, 3)
+    end = x + radius * math.sin(swing), centre_y + radius * math.cos(swing)
+    robot(picture, x, y, 0, half)
+    robot(picture, *end, degrees, half)
+    words(picture, 175, 56, "left × dt", bold=True)
+    words(picture, 215, 208, "right × dt", bold=True)
+    arrow(picture, [(44, y - half), (44, y + half)], INK, both=True)
+    words(picture, 44, y + half + 18, "track")
+    words(picture, 200, 240, "It rolls speed × dt, and swings by turning × dt.")
+    start, corner, tip = (450, 170), (620, 170), (620, 80)
+    dashed(picture, start, corner)
+    dashed(picture, corner, tip)
+    arrow(picture, [start, tip], BLUE)
+    picture.line(arc(*start, 50, 0, 28), INK)
+    words(picture, 524, 154, "angle")
+    words(picture, 505, 106, "distance", bold=True)
+    words(picture, 535, 196, "east:\ndistance × cos(angle)")
+    words(picture, 628, 125, "north:\ndistance ×\nsin(angle)", anchor="start")
+    words(picture, 570, 240, "That distance is part east and part north.")
     return picture
 
 
-def aliasing() -> Picture:
-    picture = Picture(720, 190, "Two different situations give the same state")
-    for top, offset, text in ((10, -20, "left"), (100, 20, "right")):
-        picture.rect(150, top, 160, 80, PAPER, stroke=GREY)
-        dashed(picture, (150, top + 40), (310, top + 40))
-        robot(picture, 215, top + 40 + offset, -offset / 2, 16)
-        words(picture, 138, top + 40, f"drifting {text}", anchor="end")
-        arrow(picture, [(314, top + 40), (386, 95 + offset / 2)])
-    box(picture, 475, 95, 170, 62, "One state\n(6, 3, east, medium)", PURPLE)
-    arrow(picture, [(562, 95), (596, 95)])
-    box(picture, 655, 95, 110, 62, "One action\nforward", BLUE)
-    return picture
-
-
-def ablation() -> Picture:
-    picture = Picture(720, 190, "Two ways to change one flaw at a time")
-    for left, title, usual in ((130, "Add one flaw", False), (480, "Remove one flaw", True)):
-        words(picture, left + 105, 16, title, bold=True)
-        for column, flaw in enumerate(("slip", "battery", "cone")):
-            words(picture, left + 35 + 70 * column, 42, flaw, GREY)
-        for row in range(4):
-            y = 70 + 32 * row
-            words(picture, left - 10, y, f"test {row}" if row else "baseline", INK, "end", not row)
-            for column in range(3):
-                changed = row == column + 1
-                on, x = usual != changed, left + 5 + 70 * column
-                edge = {"stroke": INK, "width": 2} if changed else {"stroke": FAINT}
-                picture.rect(x, y - 13, 60, 26, tint(ORANGE) if on else PAPER, **edge)
-                words(picture, x + 30, y, "on" if on else "off", bold=changed)
-    return picture
-
-
-DIAGRAMS = (dead_reckoning, four_kinds, mismatch, sonar, latency, aliasing, ablation)
+DIAGRAMS = (dead_reckoning, mismatch, one_slice, four_kinds, sonar)

@@ -1,17 +1,13 @@
 # Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
-from course_lib import GridWorld, train
-
-assert evaluate(naive, GridWorld()).success_rate == 1
-assert evaluate(naive, as_built).success_rate < 0.03
-for seed in range(5):
-    plain, noisy, coarse = (
-        evaluate(train(GridWorld(**change), seed=seed), calibrated).counts
-        for change in ({}, {"sensor_noise": 0.1}, {"medium_cm": 45})
-    )
-    assert plain["unknown state"] > 150 and min(noisy["success"], coarse["success"]) > 100
+assert perfect.success and before.success_rate < 0.03 and cured.robot == crash.robot
+assert as_built.day == measured.day == "ordinary"
 for seed in range(3):
-    assert evaluate(robust, calibrated, seed=seed).success_rate > 0.95
-    # Calibration matters most: it alone beats everything else together.
-    assert evaluate(train(GridWorld(), seed=seed), calibrated.but(safety=False)).success_rate > 0.5
-    assert evaluate(robust, Twin(), seed=seed).success_rate < 0.1
+    assert evaluate(robust, measured, seed=seed).success_rate > 0.95
+just_measured = measured.but(day="same")
+plain, noisy = (
+    [evaluate(train(GridWorld(sensor_noise=p), seed=s), just_measured, 50) for s in range(10)]
+    for p in (0, 0.1)
+)
+assert all(result.counts["unknown state"] > 35 for result in plain)
+assert sum(result.success_rate for result in noisy) / 10 > 0.6
 assert run.simulated and run.truth

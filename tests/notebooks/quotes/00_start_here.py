@@ -1,5 +1,7 @@
 # Runs when the lesson is refreshed, and compares its prose with that run. See tools/quotes.py.
-shows("None arrives, or nearly none", percent(evaluate(naive, as_built)) < 2)
-shows("the body curves away from it", replay(naive, as_built, 2)[1].outcome == "crash")
-shows("Now the same robots", replay(robust, calibrated, 2)[1].success)
+shows("right up to the bang", perfect.success and crash.outcome == "crash")
+shows("Here is that very robot again", cured.success and cured.robot == crash.robot)
+shows("From almost never to almost always", percent(before) < 2 and percent(after) > 97)
+noisy = evaluate(train(GridWorld(sensor_noise=0.1)), measured.but(day="same"))
+shows("With a little noise most robots arrive", percent(noisy) > 70)
 shows("It arrives.", run.truth.success)
