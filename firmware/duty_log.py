@@ -11,8 +11,7 @@ HEADER = (
     "run,t_s,sonar_cm,heading_deg,turn_deg_s,left_cm,right_cm,left_duty,right_duty,"
     "line_0,line_1,line_2,line_3,line_4,step,event,error\n"
 )
-# A run that would take more than these keeps every second step, or every third, and its last.
-MAX_ROWS, MAX_BYTES = 400, 11_200
+MAX_ROWS = 400  # besides its last. A longer run keeps every second step, or every third.
 # What each reading is multiplied by to fit 16 bits, or 0 to keep it a float. MicroPython's own
 # 16-bit floats round 0.4999 to 0.25.
 SCALES = (0, 50, 0, 10, 0, 0) + (10_000,) * (2 + MAX_LINES)
@@ -30,7 +29,7 @@ class DutyLog(Logbook):
         self.width = LINE + pilot.lines
         self.layout = "<" + "".join("h" if scale else "f" for scale in SCALES[: self.width])
         self.size = struct.calcsize(self.layout)
-        self.every = (steps - 1) // min(MAX_ROWS, MAX_BYTES // self.size) + 1
+        self.every = (steps - 1) // MAX_ROWS + 1
         self.most = (steps - 1) // self.every + 1
         self.pages = [bytearray(self.size * PAGE) for _ in range(self.most // PAGE + 1)]
         self.halted = bytearray(self.most + 1)

@@ -140,6 +140,8 @@ def ask(state: Any, port: str | None = None) -> str:
     """The action that the board's table chooses in a state. Nothing moves."""
     with using(port) as board:
         (parts,) = board.call(script(on_board.checked_table, "parts"))
+        if not parts:
+            raise PicoError("This board holds a function or a network. Only a table has states.")
         encoding = Encoding(dict(enumerate(parts)))
         try:
             row = encoding.row(state)

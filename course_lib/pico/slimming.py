@@ -93,7 +93,7 @@ def _edits(node: ast.AST, names: dict[str, str], spare: list[str], fixed: set) -
             at, line = node.col_offset + len("def "), node.lineno
             yield line, at, line, at + len(name), name if node.col_offset else names.get(name, name)
             own = dict.fromkeys(
-                part.arg if isinstance(part, ast.arg) else part.id  # type: ignore[attr-defined]
+                part.arg if isinstance(part, ast.arg) else part.id
                 for part in ast.walk(node)
                 if isinstance(part, ast.arg) or isinstance(getattr(part, "ctx", 0), ast.Store)
                 if isinstance(part, ast.arg | ast.Name)

@@ -73,7 +73,8 @@ def test_the_robot_stops_if_the_kernel_dies(real, whole_group):
 
 def test_runs_that_have_left_the_log_are_mentioned(board, naive, capsys):
     pico.push(naive.using(max_steps=1), board.port)
-    runs = "import logbook, robot\nlogbook.Logbook.ROTATE_BYTES = 1\nfor _ in range(2): robot.run()\nresult(0)"
+    runs = "import logbook, robot\nlogbook.Logbook.ROTATE_BYTES = 1\n"
+    runs += "for _ in range(2): robot.run()\nresult(0)"
     on_board(board, runs)
     assert len(pico.fetch_log(board.port)) == 2 and not capsys.readouterr().out
     on_board(board, runs)
@@ -102,7 +103,7 @@ def test_measure_push_run_fetch_and_compare(noisy, tmp_path):
 
 @pytest.mark.slow
 def test_the_firmware_and_the_fast_evaluator_agree(micropython, noisy):
-    twin = Twin(calibration="measured", floor="tiles")
+    twin = Twin(calibration="measured", floor="tiles", day="same")  # on which some runs arrive
     board, fast = pico.score(noisy, twin, 40), evaluate(noisy, twin, 40)
     assert 0.2 < fast.success_rate < 0.9
     assert np.mean(board.successes == fast.successes) >= 0.85

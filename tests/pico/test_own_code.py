@@ -24,6 +24,8 @@ from course_lib import (
     views,
 )
 from course_lib.pico import discovery, simulation
+from course_lib.pico.board import Board
+from course_lib.pico.browser import BrowserBoard
 from tests.pico.faulty_pico import VirtualPico
 from tests.pico.helpers import drives, motors_on, mpremote, on_board, until
 
@@ -264,7 +266,8 @@ def test_a_function_with_a_network_fits_beside_every_sensor_and_its_log_is_bound
 
 
 @slow
-def test_a_real_board_keeps_its_pins_and_moves_only_when_asked(real):
+def test_a_real_board_keeps_its_pins_and_moves_only_when_asked(real, monkeypatch):
+    monkeypatch.setattr(Board, "copying", BrowserBoard.copying)  # the one step that differs there
     pushed = pico.push(follow, real.port, world=oval())
     assert pushed.board == "bare" and "measured on the board" in repr(pushed)
     with pytest.raises(ValueError, match="seen.line from 2 line sensors.*with none"):
