@@ -255,7 +255,7 @@ def test_to_folder_writes_files_that_a_board_accepts(blank, naive, tmp_path):
     pushed = pico.push(naive, to_folder=tmp_path, board="burgerbot")
     assert "No board was touched" in pushed.headline
     assert (tmp_path / "main.py.saved1").read_text() == "mine"
-    assert json.loads((tmp_path / "q_table.json").read_text())["version"] == 3
+    assert json.loads((tmp_path / "q_table.json").read_text())["version"] == 4
     assert mpremote(blank.port, "cp", "-r", ".", ":", cwd=tmp_path).returncode == 0
     assert choices_on(blank) == choices_of(naive)
 
