@@ -7,6 +7,8 @@ from functools import singledispatch
 from importlib import import_module
 from typing import Any
 
+UNDER_PYTEST = ("PYTEST_VERSION", "PYTEST_CURRENT_TEST")  # a kernel inherits these variables
+
 
 @singledispatch
 def picture_of(thing: object, *context: object) -> Any:

@@ -15,8 +15,9 @@ from course_cli.cli import main
 from course_cli.lab import left_off
 from course_cli.lab_extension import CourseFiles, as_shipped
 from course_lib import display
+from course_lib.display import UNDER_PYTEST
 from course_lib.grading import check, exercise, my_progress, place
-from course_lib.pico.discovery import UNDER_PYTEST, VIRTUAL_ONLY
+from course_lib.pico.discovery import VIRTUAL_ONLY
 from tests.notebooks.running import ROOT
 
 CHECKS = """from course_lib.grading import Exercise, require

@@ -13,9 +13,10 @@ from pathlib import Path
 import course_cli
 import course_lib
 import firmware
+from course_lib.display import UNDER_PYTEST
 from course_lib.engine.cache import cache_root
 from course_lib.files import course_root
-from course_lib.pico.discovery import UNDER_PYTEST, VIRTUAL_ONLY
+from course_lib.pico.discovery import VIRTUAL_ONLY
 
 SCRATCH = "SIM2REAL_SCRATCH"
 PYTHON = os.path.abspath(sys.executable)  # a "run/.." in it would not exist in the sandbox

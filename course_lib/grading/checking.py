@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from course_lib.display import UNDER_PYTEST
 from course_lib.grading import masters
 from course_lib.grading.exercise import (
     DIGEST,
@@ -20,7 +21,6 @@ from course_lib.grading.exercise import (
     retirement,
 )
 from course_lib.grading.place import note_points
-from course_lib.pico.discovery import UNDER_PYTEST
 
 COLOURS = {RIGHT: "#009E73", WRONG: "#D55E00", NOT_ATTEMPTED: "#68707B"}
 WARNING_COLOUR = "#E69F00"

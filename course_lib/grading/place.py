@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock
 
 from course_lib import display
+from course_lib.display import UNDER_PYTEST
 from course_lib.files import check_version, parse_json, reading, write_atomically
-from course_lib.pico.discovery import UNDER_PYTEST
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import ExecutionResult

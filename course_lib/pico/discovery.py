@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 from serial.tools import list_ports
 
+from course_lib.display import UNDER_PYTEST
 from course_lib.pico import relay, virtual_pico
 from course_lib.pico.board import Board
 from course_lib.pico.browser import BrowserBoard
@@ -22,7 +23,6 @@ MICROPYTHON_USB_IDS = ((0x2E8A, 0x0005), (0x2E8A, 0x1002), (0x1B4F, 0x0046))
 BOOT_USB_IDS = (("2e8a", "0003"), ("2e8a", "000f"))
 USB_DEVICES = Path("/sys/bus/usb/devices")
 VIRTUAL_ONLY = "SIM2REAL_VIRTUAL_ONLY"
-UNDER_PYTEST = ("PYTEST_VERSION", "PYTEST_CURRENT_TEST")
 NO_BOARD = (
     "No Pico running MicroPython is attached. Plug it in with a data cable (many only charge). "
     "If it is new, install MicroPython first: see docs/hardware.md. If this notebook runs on a "

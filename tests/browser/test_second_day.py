@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from course_cli.course_copy import copy_lessons
 from course_cli.lab import left_off
+from course_lib.display import UNDER_PYTEST
 from course_lib.grading.place import load
-from course_lib.pico.discovery import UNDER_PYTEST
 from tests.browser.lab import jupyter_lab, needs_chromium, run, wait_until_idle
 
 pytestmark = [needs_chromium, pytest.mark.slow]

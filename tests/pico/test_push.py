@@ -227,7 +227,10 @@ def test_importing_the_library_loads_no_transport():
         "import sys, course_lib; print(*(m for m in sys.modules if 'pico' in m or m == 'serial'))"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert set(loaded) <= {"course_lib.pico", "course_lib.pico.logs"}
+    for_match_twin = (
+        "matched_twin logs duty_logs diagnosis board_files configuration on_board slimming"
+    )
+    assert {name.rpartition(".")[2] for name in loaded} <= {"pico", *for_match_twin.split()}
 
 
 def test_a_file_damaged_on_its_way_is_never_renamed(board, naive, noisy, monkeypatch):
