@@ -18,6 +18,7 @@ import numpy as np
 from course_lib import Drive, Kit, evaluate, pico, train_network, tune
 from course_lib.learning.runs import percent, wilson_interval
 
+TEST_SEED = 1000  # tracks and robots that nobody looked at while the search was being made
 START = {"speed": 0.6, "kp": 0.5, "kd": 0.5, "brake": 0.3}
 WORLDS = {
     "BurgerBot": Drive(kit=Kit(board="burgerbot-v3", line="analog")),
@@ -93,7 +94,7 @@ def main() -> None:
             cells = (
                 summary(
                     [
-                        test(trained(policy, on, s), world, options.runs, s)
+                        test(trained(policy, on, s), world, options.runs, TEST_SEED + s)
                         for s in range(options.seeds)
                     ]
                 )
