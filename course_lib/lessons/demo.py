@@ -31,6 +31,7 @@ WORLDS: dict[str, dict[str, Any]] = {
     "One motor is stronger": {"flaws": ["mismatch"]},
     "A whole kit, on laminate": {},
     "A whole kit, on tiles": {"floor": "tiles"},
+    "A whole kit, another day": {"day": "ordinary"},
     "Every flaw tripled": {"scale": 3},
 }
 FIXES = ("training", "gyro", "calibration")
@@ -54,9 +55,9 @@ def entrant(
     world: str, training: bool = False, gyro: bool = False, calibration: bool = False
 ) -> tuple[QTable, Twin]:
     """The safety rules are off for all, or giving up in a new state would decide the race."""
-    fitted: dict[str, Any] = {"gyro": "mpu6050"} if gyro else {}
+    fitted: dict[str, Any] = {"day": "same"} | ({"gyro": "mpu6050"} if gyro else {})
     fitted |= {"calibration": "measured"} if calibration else {}
-    return _table(training), Twin(safety=False, **fitted, **WORLDS[world])
+    return _table(training), Twin(safety=False, **fitted | WORLDS[world])
 
 
 @cache

@@ -1,26 +1,8 @@
 """Diagrams for lesson 04."""
 
 from course_lib.views import Picture
-from course_lib.views.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED
-from tools.diagrams.parts import arc, arrow, box, dashed, robot, tint, wall, words
-
-
-def pipeline() -> Picture:
-    picture = Picture(720, 120, "From a raw reading to a safe action")
-    stages = [
-        ("Sonar", "raw readings\n6, 400, 5", GREY),
-        ("Filter", "one distance\n6 cm", BLUE),
-        ("Thresholds", "a band\nnear", BLUE),
-        ("Table", "an action\nforward", PURPLE),
-        ("Safety rules", "a safe action\nturn left", GREEN),
-    ]
-    for n, (name, gives, colour) in enumerate(stages):
-        x = 68 + 146 * n
-        box(picture, x, 35, 112, 44, name, colour)
-        words(picture, x, 86, gives)
-        if n:
-            arrow(picture, [(x - 88, 35), (x - 59, 35)])
-    return picture
+from course_lib.views.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, RED
+from tools.diagrams.parts import arrow, box, dashed, robot, tint, wall, words
 
 
 def bands() -> Picture:
@@ -110,21 +92,4 @@ def latency() -> Picture:
     return picture
 
 
-def new_band() -> Picture:
-    picture = Picture(720, 215, "The same new band can be a false alarm or a real surprise")
-    for left, title, box_y in [
-        (10, "A false alarm\na box beside the lane", 64),
-        (240, "A real surprise\na new box in the lane", 110),
-    ]:
-        words(picture, left + 105, 28, title, bold=True)
-        picture.polygon([(left + 48, 135), *arc(left + 48, 135, 155, -15, 15)], tint(ORANGE))
-        robot(picture, left + 25, 135)
-        wall(picture, left + 150, box_y, 50, 50)
-        words(picture, left + 105, 195, "The sonar says near.")
-    words(picture, 595, 28, "The table's rows\nfor this pose", bold=True)
-    box(picture, 595, 92, 230, 48, "far: visited\nbest action: forward", BLUE)
-    box(picture, 595, 158, 230, 48, "near: never visited\ngive up, guess or borrow?", RED)
-    return picture
-
-
-DIAGRAMS = (pipeline, bands, median, hysteresis, latency, new_band)
+DIAGRAMS = (bands, median, hysteresis, latency)

@@ -1,5 +1,7 @@
 # Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
-from course_lib import choose_action_safe
+from collections import Counter
+
+assert filtered is our_filter and shield is our_shield
 
 
 def mean_rate(results):
@@ -8,46 +10,45 @@ def mean_rate(results):
 
 earlier = kept_and_retrained(near_cm=70)
 assert mean_rate(earlier["kept"]) <= 40 and mean_rate(earlier["retrained"]) >= 80
-stuck = [result.outcomes[0] for result in earlier["kept"] if not result.success_rate]
-assert stuck.count("out of steps") >= len(stuck) / 2
-assert mean_rate(kept_and_retrained(near_cm=40)["kept"]) == mean_rate(kept_and_retrained()["kept"])
 
-assert filtered([48, 46, 400, 172, 41], np.median) == [48, 172, 172]
-assert round(filtered([48, 46, 400], np.mean)[0]) == 165
-lone, bursts = ({name: np.mean(v) for name, v in bars.items()} for bars in wrong.values())
-assert all(6.5 < rates["no filter"] < 7.9 for rates in (lone, bursts))
-assert 1.2 < lone["median of 3"] < 1.9 and 5 < bursts["median of 3"] < 6.5
-assert bursts["median of 7"] < 0.7 * bursts["median of 3"]
-log = pings(0.5, 0)
-assert np.isclose(
-    percent_wrong(log, np.median, 3), 100 * np.mean(np.array(filtered(log, np.median)) >= 45)
-)
+assert [filtered([48, 46, -1, 172, 41][:n], 3) for n in (3, 4, 5)] == [48, 172, 172]
+assert 0.2 < worn.draw(1)[0].dropout + worn.draw(1)[0].wild < 0.3
+bare, three, seven = (evaluate(clean, worn.but(median=n), 400).crashes for n in (1, 3, 7))
+assert seven < bare / 2 and seven < three
+assert tests["window of 7"].crashes == evaluate(clean, worn.but(median=7), 50).crashes
 
-for h, changes in [(0, 4), (1, 1)]:
-    words = np.array(with_hysteresis([45.4, 44.8, 45.2, 43.9, 45.1], h))
-    assert (words[1:] != words[:-1]).sum() == changes
+for margin, changes in [(0, 4), (1, 1)]:
+    nears = [False]
+    for cm in [45.4, 44.8, 45.2, 43.9, 45.1]:
+        nears.append(cm < 45 + (margin if nears[-1] else -margin))
+    assert np.diff(nears).sum() == changes
 
-flawless = Twin(flaws=[], safety=False, max_steps=30)
-for table in clean_tables[:3]:
-    stop_only = table.using()
-    for step in replay(table, flawless)[0].steps:
-        if choose_action_safe(table, step.state, step.reading_cm) == "stop":
-            stop_only.values[step.state] = [0, 0, 0, 1]
-    parked = replay(stop_only, flawless)[0]
-    assert parked.outcome == "out of steps" and round(parked.steps[-1].reading_cm) == 7
-    assert replay(table, flawless.but(safety=True))[0].success
-assert round(8 + stopping_cm(21, 3)) == 13 and round(stopping_cm(30, 5), 1) == 9.3
+unshielded, shielded = survived.values()
+assert unshielded == 0 and shielded >= 47
+assert evaluate(guarded_by(shield), room.but(flaws=[*flaws, "dropout"]), 100).crashes > 2
+
 for n in (1, 3):
-    assert np.allclose(spare[n].mean(axis=0), [8 - stopping_cm(v, n) for v in speeds], atol=1)
-assert spare[7][:, speeds.index(21)].mean() < spare[3][:, speeds.index(21)].mean() - 2
+    stopping_cm = np.array(speeds) * ((n + 1) / 2 * 0.08 + 0.07)
+    assert np.allclose(spare[n].mean(axis=0), 8 - stopping_cm, atol=1)
+usual = speeds.index(21)
+assert spare[7][:, usual].mean() < 1.5 and spare[7][:, 0].mean() > 2
 
-ordinary, boxed, lost = ({c: r.mean(axis=0) for c, r in s.items()} for s in outcomes.values())
-assert ordinary["give up"][0] < 10 and ordinary["borrow"][0] > 75
-assert ordinary["borrow"][0] > ordinary["guess, no rules"][0] - 3
-assert ordinary["noisy table"][0] > 70
-for surprise in (boxed, lost):
-    assert surprise["give up"][1] < 20 and surprise["give up"][0] < 2
-    assert all(surprise[choice][1] > 50 for choice in choices[1:])
-assert ordinary["give up"][1] < 2 and boxed["give up"][1] < 3
-narrow = calibrated.but(scale={"cone": 0})  # the cone is what raises the false alarms
-assert endings("give up", narrow)[:, 0].mean() > 80
+
+def endings(group, new_box, **changes):
+    """The share of each ending on calibrated robots, with or without a new box on each route."""
+    counts, twin = Counter(), Twin(calibration="measured", day="same", **changes)
+    for seed, table in enumerate(group):
+        steps = replay(table, GridWorld())[0].steps
+        row, col = list(dict.fromkeys(zip(steps.row, steps.col, strict=True)))[3 + seed % 7]
+        rows = [list(line) for line in table.maze.rows]
+        rows[row][col] = "#" if new_box else "."
+        room = "\n".join(map("".join, rows))
+        counts.update(evaluate(table, twin.but(actual=room), 20, seed).counts)
+    return Counter({name: count / counts.total() for name, count in counts.items()})
+
+
+# With no cone, a clean table reaches the box, so it is the box that it gives up for.
+cleans, narrow = [train(GridWorld(), seed=seed) for seed in range(10)], {"cone": 0}
+assert endings(cleans, False, scale=narrow)["success"] > 0.8
+assert endings(cleans, True, scale=narrow)["crash"] < 0.15
+assert endings(cleans, False)["unknown state"] > 0.8 and endings(tables, True)["crash"] > 0.5

@@ -25,15 +25,9 @@ assert evaluate(slanted, twin, 300, 300).crashes > 255 and rate(square, twin) > 
 assert rate(slanted, mirrorless) > rate(square, mirrorless) - 8
 assert abs(rate(square, mirrorless) - rate(square, twin)) < 8
 
-assert 5.5 < scores.max(axis=1).mean() - scores.mean() < 6.5
-
 tuned, blind, with_memory = (rows.mean(axis=0) for rows in batches.values())
-for place in places.values():
-    others = max(rate(winners[name], place) for name in ("tuned threshold", "no memory"))
-    assert rate(winners["memory"], place) > others
-    assert "unknown state" not in evaluate(winners["memory"], place, 100).counts
-# It wins by standing still, and is no safer for each metre.
-assert with_memory[0] < 0.7 * min(tuned[0], blind[0]) and with_memory[1] > 0.7 * tuned[1]
-assert with_memory[3] > blind[3] + 0.15
-assert all(rows[:, 2].mean() > 0.85 for rows in batches.values())
-assert np.ptp([validate(table) for table in candidates["memory"]]) > 0.08
+assert "unknown state" not in evaluate(winners["memory"], rooms, 100).counts
+# It stands still more, and is not much safer for each metre than the best threshold.
+assert with_memory[0] > 0.6 * tuned[0] and with_memory[1] < tuned[1]
+assert with_memory[2] > tuned[2] + 0.1
+assert all(rows[:, 3].mean() > 0.7 for rows in batches.values())
