@@ -16,7 +16,7 @@ from firmware.brain.duty import CALIBRATION_DUTY
 PING_PERIOD_MS = 80
 LEAST_NEAR_CM = 12
 RULER_ERROR = 0.15  # two measurements of one track differ by less than this share
-NEEDED = ("trim", "speed_cm_s", "turn_left_ms", "turn_right_ms")  # without any one, few arrive
+NEEDED = ("trim", "speed_cm_s", "turn_left_ms", "turn_right_ms")  # every calibration measures these
 BY_HAND = {
     "battery": "The battery is full",
     "floor": "It has been tried on this floor",

@@ -304,8 +304,10 @@ def test_what_was_measured_in_fast_decay_keeps_the_motors_in_it(board, naive, tm
 
 
 def test_the_checklist_fails_an_uncalibrated_robot(table):
+    """The firmware finds its own speed and drift, so some arrive, but far from all."""
+    measured = arrives(table, Twin().calibrate())
     for calibration in (Calibration(), Calibration(speed_cm_s=17)):
-        assert arrives(table, calibration) < 0.1
+        assert arrives(table, calibration) < measured - 0.2
         assert not calibrated(pico.checklist(table, calibration))
 
 
