@@ -24,7 +24,7 @@ def cloud_and_edge() -> Picture:
 
 
 def averaging() -> Picture:
-    picture = Picture(720, 230, "One round of federated averaging, for one value")
+    picture = Picture(720, 230, "One round of federated learning, for one value")
     for x, text in ((120, "Learn"), (375, "Average"), (625, "Send back")):
         words(picture, x, 14, text, GREY)
     for k, (value, count) in enumerate((("−6", 3), ("6", 1), ("20", 0))):

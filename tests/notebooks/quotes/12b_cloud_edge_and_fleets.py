@@ -1,5 +1,6 @@
 # Runs when the lesson is refreshed, and compares its prose with that run. See tools/quotes.py.
-pooled, lone = success["weighted"].mean(axis=0), success["alone"][:, -1].mean()
-shows("yet the fleet is not ahead", pooled[1] < lone + 1)
-says("By round {} the fleet has caught up", 1 + np.argmax(pooled > lone - 1))
-says("nobody had shared: {}% against {}%", last["weighted, with a fault"].mean(), lone)
+says("Pooling the logs gains {} points", leads["pooled logs"].mean())
+says("A weight for each value gains {}, which", leads["each value"].mean())
+_, low, high = views.mean_interval(leads["pooled logs"] - leads["each value"])
+shows("ten rooms cannot tell apart", low < 0 < high)
+shows("FedAvg gains little here", 0 < leads["FedAvg"].mean() < 8)
