@@ -84,9 +84,9 @@ def fidelity() -> Picture:
     box(picture, 120, 95, 200, 70, "Grid\ncells and exact turns", BLUE)
     box(picture, 360, 95, 200, 70, "Twin\nadds motors, slip\nand a sonar's cone", ORANGE)
     box(picture, 600, 95, 200, 70, "MuJoCo\nadds mass, grip\nand contact", PURPLE)
-    arrow(picture, [(360, 133), (360, 176)])
-    words(picture, 370, 154, "a few answers", GREY, "start")
-    box(picture, 360, 207, 280, 54, "Surrogate\na curve through them, with no physics", GREEN)
+    arrow(picture, [(600, 133), (600, 176)])
+    words(picture, 590, 154, "a minute of logs", GREY, "end")
+    box(picture, 570, 207, 260, 54, "Surrogate\nlearned from them, with no physics", GREEN)
     return picture
 
 

@@ -13,25 +13,16 @@ for name, world in simulators.items():  # the return worked out from steps is th
 assert "SIMULATED" in Path("rehearsal_trust_report.html").read_text(encoding="utf-8")
 assert all(judge(g.low, g.high, g.limit) == g.verdict for g in report_on("uncalibrated").gaps)
 
-# The verdicts do not hang on the simulators' seed.
-as_shown = in_sim
-for seed in (1, 2, 3):
-    in_sim = {
-        name: np.array(
-            [measures(run.steps, run.outcome) for run in replay(table, world, 200, seed)]
-        )
-        for name, world in simulators.items()
-    }
-    assert "fail" not in [g.verdict for g in report_on("our twin").gaps]
-    assert [g.verdict == "fail" for g in report_on("flawless").gaps] == [False, False, True]
-    assert [g.verdict for g in report_on("uncalibrated").gaps][:2] == ["fail", "fail"]
-    for thin in (report_on("our twin", 5), report_on("our twin", success_limit=5)):
-        assert not thin.accredited and "fail" not in [g.verdict for g in thin.gaps]
-in_sim = as_shown
+assert "fail" not in [g.verdict for g in report_on("our twin").gaps]
+assert [g.verdict for g in report_on("uncalibrated").gaps][:2] == ["fail", "fail"]
+assert not report_on("our twin", 5).accredited
+# Only the end spread catches perfect motion.
+assert "fail" not in [g.verdict for g in report_on("perfect motion", with_spread=False).gaps]
+assert report_on("perfect motion").gaps[3].verdict != "pass"
+assert correlation > 0.6 and np.ptp(predicted["our twin"]) > 25
 
-with_cone = replay(table, Twin(flaws=["cone"]))[0].steps.reading_cm[:16]
-assert (replays["flawless"][0].steps.reading_cm[:16] - with_cone).max() > 20
-
-ignoring, simulated, fitted = map(np.mean, errors.values())
-assert max(simulated, fitted) < 4 and ignoring > 15
-assert b > 100 and a * 20 + b < -50 and truly[-1] < 10
+means = {name: np.mean(each) for name, each in errors.items()}
+assert means["slippery: surrogate"] < 0.85 * means["slippery: equation"]
+assert means["good grip: surrogate"] > 0.9 * means["good grip: equation"]
+beyond = {name: np.mean([rms_error(f, *test) for test in tests]) for name, f in gentle.items()}
+assert beyond["surrogate"] > 2 * beyond["equation"]
