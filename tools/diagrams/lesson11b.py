@@ -3,7 +3,7 @@
 import math
 
 from course_lib.views import Picture
-from course_lib.views.palette import BLUE, GREEN, GREY, INK, ORANGE, RED
+from course_lib.views.palette import BLUE, GREEN, GREY, INK, ORANGE
 from tools.diagrams.parts import arrow, box, dashed, robot, tint, wall, words
 
 BASE, TALL = 185, 330  # the axis's height on the page; pixels for a bell with an SD of 1
@@ -84,10 +84,18 @@ def the_wall_check() -> Picture:
     wall(picture, 400, 160, 70, 48)
     words(picture, 435, 184, "a box", GREY)
     robot(picture, 70, 105)
-    arrow(picture, [(95, 105), (663, 105)], GREEN)
-    words(picture, 550, 80, "The map expects this wall\nso this echo would be used", bold=True)
-    arrow(picture, [(95, 107), (398, 172)], RED)
-    words(picture, 20, 185, "This echo comes first\nand the gate rejects it", INK, "start", True)
+    arrow(picture, [(95, 105), (663, 105)], GREY)
+    words(picture, 550, 80, "The wall straight ahead\nwould read 150 cm", bold=True)
+    arrow(picture, [(95, 107), (398, 172)], GREEN)
+    words(
+        picture,
+        20,
+        185,
+        "This echo comes first: 80 cm\nso it is matched to the box",
+        INK,
+        "start",
+        True,
+    )
     words(picture, 350, 65, "the sonar's cone", GREY)
     return picture
 

@@ -1,6 +1,8 @@
 # Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
+from firmware.brain import localization
+
 assert predict(75, 9, 25, 16) == (50, 25) and np.allclose(update(50, 25, 45, 6.25), (46, 5))
-assert abs((before + slip).var() - 25) < 0.5
+
 assert np.allclose([shares[variances.argmin()], variances.min()], [0.8, 5])
 
 for seed in range(5):
@@ -27,21 +29,9 @@ assert (fixed < 0.6 * np.minimum(odometry, sonar)).all()
 odometry, sonar, fixed, filtered = map(np.array, changing.values())
 assert (filtered < 0.85 * fixed).all() and (fixed < 0.6 * np.minimum(odometry, sonar)).all()
 
-odometry, fixed, filtered = map(np.array, on_twin.values())
-assert fixed.mean() < 0.75 * odometry.mean() and best[0] >= 0.6 and sonar_alone > 30
-# The firmware's lead is small beside the spread between tables, so it takes more of them to see.
-leads = [fixed.mean() - filtered.mean()]
-for seed in range(1, 5):
-    other = train(GridWorld(sensor_noise=0.1, heading_noise=0.05), 1500, seed)
-    logs = [record(run) for run in replay(other, tiles, 150, seed)]
-    leads.append(score(logs, with_fixed_gain, *best) - score(logs, with_firmware))
-assert np.mean(leads) > 0, leads
-assert np.mean([share_of_outliers(logs) for logs in tests]) > 0.1
-no_cone = [record(run) for run in replay(table, tiles.but(scale={"cone": 0}), 100, seed=1)]
-with_cone, without = (
-    np.array([z - on_map + true[0] for log in logs for _, on_map, z, true in log])
-    for logs in (tests[0] + tests[1], no_cone)
-)
-assert (with_cone < -12).mean() > 0.08 and (without < -12).mean() < 0.03
-assert with_cone[abs(with_cone) < 12].std() < 1
-assert (kalman.GATE_CM, kalman.GATE_SD, kalman.N) == (12, 4, 4)
+assert find_speed(0.01) == (0, 1) and np.allclose(find_speed(0.12), (6, 0.84), atol=0.005)
+off, on, slow_day, slowed = on_twin.values()
+assert off.success_rate < 0.45 and on.success_rate > 0.95 and slow_day.success_rate > 0.85
+assert slowed.success_rate < slow_day.success_rate - 0.2
+assert slowed.counts["lost"] > 2 * slowed.crashes
+assert (kalman.GATE_SD, kalman.N, localization.SPEED_SD) == (3.5, 7, 0.12)
