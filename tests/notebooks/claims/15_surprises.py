@@ -7,16 +7,13 @@ assert log.surprise[log.t_s < visit.at_s].max() < 8 and totals[-1] > 20
 
 assert min(alarm_rate(1, event) for event in (None, *EVENTS)) > 95
 assert np.all(np.diff(curves["no event"][1]) <= 0)
-assert alarm_rate(3, "ball, head on") > alarm_rate(12, "ball, head on") + 20
+assert alarm_rate(3, "ball, head on") > alarm_rate(20, "ball, head on") + 20
 assert np.mean(ordinary.outcomes == "surprised") < 0.03
 
 # Each mean is over 200 robots that played no part in choosing the level.
-for name in EVENTS:
-    neither, rule, alarm, both = (caught[f"{name}: {label}"].mean() for label in drivers)
-    assert alarm <= neither and both <= rule, name
-    # How often it stops for the ball, or for a small loss of speed, depends on the table's route.
-    assert name != "30% slower" or (alarm < neither / 2 and both < 0.6 * rule)
+for name, share in zip(EVENTS, (0.5, 0.5, 0.75), strict=True):
+    assert caught[f"{name}: alarm"].mean() < share * caught[f"{name}: no alarm"].mean(), name
 sideways = [rates.mean() for rates in missed.values()]
-assert min(sideways) > 0.85 * max(sideways) > 20
-assert np.mean(tiles[1].outcomes == "surprised") > 0.02 + np.mean(ordinary.outcomes == "surprised")
-assert tiles[1].crashes < tiles[0].crashes and tiles[1].success_rate < tiles[0].success_rate
+assert min(sideways) > 0.85 * max(sideways) > 40
+assert np.mean(noisy[1].outcomes == "surprised") > 0.02 + np.mean(ordinary.outcomes == "surprised")
+assert noisy[0].success_rate > 0.95

@@ -6,14 +6,12 @@ shows(
 shows("Stray pings make small bumps", 0 < log.surprise[log.t_s < visit.at_s].max() <= 3)
 sonar = twin.draw()[0]
 says("garbles about one in {}", 1 / (sonar.dropout + sonar.wild))
-arrives_first = [level for level in LEVELS if alarm_rate(level, "ball, head on") < 50]
-says("from level {} on the ball", arrives_first[0])
-neither, rule, alarm, _ = (
-    np.array([caught[f"{name}: {label}"].mean() for name in EVENTS]) for label in drivers
-)
-shows("The rule helps little", (neither - rule < 10).all())
-says("It prevents only {} of the others", (1 - alarm / neither)[[0, 2]])
-says("costs {} ordinary run in a hundred", 100 * np.mean(ordinary.outcomes == "surprised"))
-says("{} of the runs crash into that ball", [rates.mean() / 100 for rates in missed.values()])
-says("stops {}% of the runs", 100 * np.mean(tiles[1].outcomes == "surprised"))
+shows("from level 12 on the ball usually arrives first", alarm_rate(12, "ball, head on") < 50)
+saved = [
+    1 - caught[f"{name}: alarm"].mean() / caught[f"{name}: no alarm"].mean() for name in EVENTS
+]
+shows("It does as well on the rug", saved[1] > saved[0] - 0.05 > 0.6)
+says("it prevents {} of the crashes from", saved[2])
+says("price is {} ordinary run in a hundred", 100 * np.mean(ordinary.outcomes == "surprised"))
+says("stops {}% of the runs", 100 * np.mean(noisy[1].outcomes == "surprised"))
 shows("Will our CUSUM reach 8?", level == 8)  # which lesson 15b uses too
