@@ -155,7 +155,7 @@ def has_careful_thresholds(answer: Any) -> None:
 
 @recipe.part
 def still_arrives(answer: Any) -> None:
-    twin = Twin(calibration="measured")
+    twin = Twin(calibration="measured", day="same")
     rate = np.mean([evaluate(table, twin, 40, seed=6).success_rate for table in _tables(answer)])
     require(
         rate >= 0.5,

@@ -46,7 +46,7 @@ WRONG = {
     "06.3": [
         (GOOD | {"heading_noise": 0}, "heading noise"),
         (GOOD | {"near_cm": 12}, "Careful thresholds"),
-        (GOOD | {"sensor_noise": 0.9, "heading_noise": 0.9}, "too much"),
+        (GOOD | {"sensor_noise": 1.0, "heading_noise": 1.0}, "too much"),
         (GOOD | {"median": 4}, "must be odd"),
     ],
     "06.4": [

@@ -5,13 +5,14 @@ import sys
 
 import pytest
 
+from course_lib import match_twin
 from course_lib.files import course_root
 from course_lib.grading import masters
 
 notebook = masters.read(course_root() / "notebooks/06b_your_robot_your_room.ipynb")
 lesson = [masters.source(cell) for cell in notebook["cells"] if cell["cell_type"] == "code"]
 
-assert round(radius, 1) == 13.2 and (25 - Kit().turning_cm) / 2 == 7
+assert round(radius, 1) == 13.2
 assert kit.but(nose_cm=15).turning_cm == 34
 with pytest.raises(ValueError, match="cannot turn"):
     Twin(kit=kit)
@@ -42,18 +43,21 @@ assert "The ground truth: " in fresh.stdout and fresh.stdout.count("[ ]") == 4
 plain, gyro = (
     {name: one.success_rate for name, one in found.items()} for found in (sonar_only, with_gyro)
 )
-assert min(plain["as described"], plain["up to 5 cm off"], gyro["up to 5 cm off"]) > 0.88
-assert max(plain["up to 10° crooked"], gyro["up to 10° crooked"]) < plain["as described"] - 0.08
+assert min(plain["an ordinary day"], gyro["an ordinary day"]) > 0.92
 assert plain["a slippery floor"] < gyro["a slippery floor"] > 0.93
-assert plain["10% slower"] < 0.75 and gyro["10% slower"] > 0.93
+assert plain["another 30% slower"] + 0.1 < gyro["another 30% slower"] > 0.88
+assert max(plain["up to 15° crooked"], gyro["up to 15° crooked"]) < plain["an ordinary day"] - 0.08
 assert plain["a bag in the way"] == gyro["a bag in the way"] == 0
-assert sonar_only["a bag in the way"].crashes + with_gyro["a bag in the way"].crashes < 150
-# With a tired battery, the gyro needs the wall check.
-assert evaluate(table.using(primitives=()), a_day(True, Event(speed=0.9)), 50).success_rate < 0.3
 
-assert evaluate(table, a_day(False, placed_deg=5), 100).success_rate > 0.85
-timed, measured = (evaluate(table, a_day(gyro, Event(speed=0.85)), 50) for gyro in kits)
-assert timed.success_rate < 0.4 and measured.success_rate > 0.8
+# The caster costs little in this room.
+on_skids = twin.but(kit=kit.but(caster="skids"))
+assert evaluate(table, on_skids).success_rate < prediction.success_rate + 0.05
+
+# The owner's last steps work, on the virtual Pico's log.
+pico.run(port="virtual"), pico.run(port="virtual")
+matched = match_twin(pico.fetch_log(port="virtual"), table, calibration, kit=kit)
+assert evaluate(table, matched).success_rate > 0.8
+assert train_robust(maze=room, kit=kit, robots=matched.robots, calibration=matched.calibration)
 
 # Running it again keeps the learner's own room.
 Maze("S.G", cell_cm=50).save("my_room.txt")

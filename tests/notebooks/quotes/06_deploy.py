@@ -1,16 +1,15 @@
 # Runs when the lesson is refreshed, and compares its prose with that run. See tools/quotes.py.
-# The walk-through describes the firmware line by line, which the claims check.
-says("6 + 1 = {}", table.index(state))
+says("6 + 1 = {}", table.index((1, 2, "south", "medium")))
 says("a checklist of {} items", len(pushed.checklist.items))
-shows("Run it, and read the log", first.ending == "arrived" and first.truth.success)
+shows("own firmware, and it arrived", first.ending == "arrived" and first.truth.success)
+shows("It was looking at a wall", "looked" in first.events)
 cm = log[-1].steps.reading_cm
 shows("as it does twice at the start", (abs(np.diff(cm[:3]) + 25) < 3).all())
-shows("The last reading rises instead", cm[4] > cm[3])
-says("because the {} cm came from a box", cm[3])
-stuck = np.median(abs(np.diff(steps.reading_cm[-15:]))) < 1 and forward[-20:].sum() > 3
-shows("plotting robot C's log", runs["C"].truth.outcome == "crash" and stuck)
-cm = runs["B"].steps.reading_cm
-flat = max(count for count in range(1, len(cm)) if np.ptp(cm[-count:]) < 2)
-says("only its last {} readings give it away", flat)
-shows("as robot B did", runs["B"].ending == "arrived" and runs["B"].truth.outcome == "crash")
-shows("Which robots really reached the goal?", runs["D"].truth.success)
+shows("hears the far wall", cm[3] < 70 and abs(cm[4] - 132) < 3)
+told = {letter: " ".join(run.findings) for letter, run in runs.items()}
+shows("told you to charge it", runs["A"].truth.success and "charge it" in told["A"])
+shows("no longer changed the range, and stopped", runs["B"].ending == "stalled")
+shows("Both logs say that something", all("in the way" in told[letter] for letter in "CD"))
+shows("Both crashed", all(runs[letter].truth.outcome == "crash" for letter in "CD"))
+trail = runs["D"].truth.trail
+shows("had curved towards a box", np.hypot(trail.x_cm - 87.5, trail.y_cm - 87.5).min() < 25)
