@@ -3,7 +3,7 @@
 python tools/capstone_figures.py [N]   ids student-1 to student-N (default 100)
 
 Exits with 1 if the master passes for under 95% of the ids, the lesson's recipe for over 5%, or the
-naive table for any.
+naive table or an uncalibrated `train_robust()` for any.
 """
 
 from __future__ import annotations
@@ -26,6 +26,7 @@ from course_lib.lessons.mystery import PASS_MARK, Mystery
 Prepare = Callable[[Mystery], tuple[QTable, Calibration]]
 FILE = "16_capstone.ipynb"
 MASTER, LESSON, NAIVE = "master solution", "lesson's recipe", "naive table"
+UNCALIBRATED = "train_robust(), uncalibrated"
 MARKS = (0.2, 0.4, 0.6, PASS_MARK)  # each earns 3 points
 
 
@@ -39,10 +40,14 @@ def _prepare_from(cells: Iterable[str]) -> Prepare:
 
 
 @cache
-def master_solution() -> Prepare:
-    """`prepare`, from the master notebook's own set-up, step and answer cells."""
+def master_solution(day: str = "same") -> Prepare:
+    """`prepare`, from the master notebook's own set-up, step and answer cells.
+
+    An answer that names no `day`, as the first release's did, trains on "ordinary" ones.
+    """
     cells = masters.read(course_root() / "exercises" / "solutions" / FILE)["cells"]
     code = [masters.source(cell) for cell in cells if cell["cell_type"] == "code"]
+    code = [cell.replace('day="same"', f"day={day!r}") for cell in code]
     return _prepare_from([code[0], *(cell for cell in code if "# BEGIN SOLUTION" in cell)])
 
 
@@ -68,6 +73,7 @@ def scores(ids: Iterable[str], robust: QTable | None = None) -> dict[str, list[f
         }
         if robust is not None:
             entries["train_robust(), master's calibration"] = (robust, calibration)
+            entries[UNCALIBRATED] = (robust, Calibration())
         results = {name: Mystery(student_id).hand_in(*entry) for name, entry in entries.items()}
         rules_off = Mystery(student_id).hand_in(naive, calibration, safety=False)
         results[f"{NAIVE}, master's calibration, safety=False"] = rules_off
@@ -93,7 +99,9 @@ def main() -> int:
             + ", ".join(f"{earned} points for {ids}" for earned, ids in points.items())
         )
     print(f"{(time.process_time() - start) / count:.1f} s of CPU an id, scoring included")
-    naive_passes = any(ids for name, ids in passes.items() if name.startswith(NAIVE))
+    naive_passes = any(
+        ids for name, ids in passes.items() if name.startswith((NAIVE, UNCALIBRATED))
+    )
     return int(passes[MASTER] < 0.95 * count or passes[LESSON] > 0.05 * count or naive_passes)
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib import Calibration, Kit, Maze, QTable
+from course_lib import Calibration, Kit, Maze, Network, QTable
 from course_lib.lessons.drone import Drone
 
 SCALARS = (type(None), bool, int, float, str)
@@ -21,7 +21,7 @@ NUMERIC = "biufc"  # NumPy's kinds of data that hold no pointers
 CONTAINERS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "dict": dict, "iter": iter}
 CONTAINERS["tally"] = lambda items: defaultdict(int, items)
 # These cross as their own files, whose readers check every field.
-SAVED: dict[str, Any] = {kind.__name__: kind for kind in (Calibration, Kit, Maze, QTable)}
+SAVED: dict[str, Any] = {kind.__name__: kind for kind in (Calibration, Kit, Maze, Network, QTable)}
 
 
 def _container(value: Any) -> str:

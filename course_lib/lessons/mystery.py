@@ -6,7 +6,9 @@ import dataclasses
 import hashlib
 import random
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,22 +16,29 @@ from course_lib.arguments import one_of, seed_of, whole
 from course_lib.calibration.fitting import arc_cm
 from course_lib.calibration.measurements import Measurement, Measurements
 from course_lib.calibration.result import Calibration
+from course_lib.calibration.simulated_person import TAPE_CM
+from course_lib.learning.driving import check_policy
 from course_lib.learning.evaluation import evaluate, replay
-from course_lib.learning.runs import Evaluation
+from course_lib.learning.network import Network
+from course_lib.learning.runs import Evaluation, Run, columns
 from course_lib.learning.table import QTable, as_table, check_table
-from course_lib.lessons.real_runs import USUAL, RealRun, watched
+from course_lib.lessons.real_runs import OUTCOMES, USUAL, RealRun, watched
 from course_lib.pico import driving, simulation
 from course_lib.pico.deploy import Pushed, push
 from course_lib.refusals import InputError
 from course_lib.robot.flaws import FLOORS
 from course_lib.robot.parameters import Robot
+from course_lib.worlds.drive import Drive
 from course_lib.worlds.twin import Twin
 
 __all__ = ["PASS_MARK", "PRACTICE", "Mystery", "OverBudget", "plain_id"]
 
+Policy = QTable | Network | Callable[..., Any]
 PRACTICE = "practice"
 PASS_MARK = 0.8
 MEASUREMENTS, RUNS, EXAM_RUNS = 8, 10, 200
+PERIOD_MS, SECONDS = 50, 60  # for a function or a network
+DRIVEN = ("t_s", "sonar_cm", "left_duty", "right_duty")
 # Each trial is a part of the calibration routine: its quantities, and how many rows of them.
 TRIALS = {
     "straight": (("ahead_cm", "left_cm"), 2),
@@ -71,6 +80,25 @@ class OverBudget(RuntimeError):
             "To start again with a full budget, run the cell that makes the robot with "
             "Mystery(...), and then the cells below it.",
         ]
+
+
+class DrivenRun(NamedTuple):
+    """A real run of a function or a network: its log, how it ended, and where by tape."""
+
+    steps: np.recarray
+    outcome: str
+    x_cm: float
+    y_cm: float
+
+
+def _watched(run: Run, calibration: Calibration, log: Any, seed: int) -> RealRun | DrivenRun:
+    """Only what an owner could know, so none of a simulated run's true poses."""
+    if "left_duty" not in (run.steps.dtype.names or ()):
+        return watched(run, calibration, log, seed)
+    steps = columns(np.transpose([(log or run).steps[name] for name in DRIVEN]), DRIVEN)
+    error = np.random.default_rng(seed).uniform(-TAPE_CM, TAPE_CM, 2)
+    x_cm, y_cm = np.round(error + np.array([run.trail.x_cm[-1], run.trail.y_cm[-1]]), 1).tolist()
+    return DrivenRun(steps, run.outcome if run.outcome in OUTCOMES else "other", x_cm, y_cm)
 
 
 def plain_id(student_id: str) -> str:
@@ -128,7 +156,7 @@ def _with_equal_errors(trial: str, tried: list[list[Measurement]]) -> list[list[
 @lru_cache(maxsize=8)
 def _trials(name: str, robot: Robot) -> dict[str, list[list[Measurement]]]:
     """For each kind of trial, the rows that it gives the first time, the second time, and so on."""
-    twin = Twin(robots=robot)
+    twin = Twin(robots=robot, day="same")
     passes = [twin.measure(_hashed(name, "measurements", n)) for n in range(PASSES)]
     trials = {}
     for trial, (quantities, count) in TRIALS.items():
@@ -145,7 +173,8 @@ class Mystery:
     """One student's robot, in the classic maze. It allows 8 measurements and 10 real runs.
 
     Making it again restores the budget, and repeats the same measurements and runs. The exercise
-    is graded on tiles, and another `floor` is for rehearsal.
+    is graded on tiles, and another `floor` is for rehearsal. A policy is a table, or a function or
+    a network as in `Drive`, which is asked every 50 ms for up to 60 s.
     """
 
     def __init__(self, student_id: str, floor: str = "tiles") -> None:
@@ -155,7 +184,7 @@ class Mystery:
         self._robot = dataclasses.replace(robot, slip=robot.slip - grip)
         self._tried = dict.fromkeys(TRIALS, 0)
         self._left = {"measurements": MEASUREMENTS, "real runs": RUNS}
-        self._handed_in: tuple[QTable, Calibration, int, bool] | None = None
+        self._handed_in: tuple[Any, Calibration, int, bool] | None = None
 
     @property
     def measurements_left(self) -> int:
@@ -175,11 +204,17 @@ class Mystery:
         self._left[what] -= 1
         return _hashed(self.student_id, what, self._left[what])
 
-    def _twin(self, table: QTable, calibration: Calibration, safety: bool = True) -> Twin:
+    def _world(self, policy: Policy, calibration: Calibration, safety: bool = True) -> Twin | Drive:
         if not isinstance(calibration, Calibration):
-            raise InputError(f"Expected a Calibration after the table, not {calibration!r:.60}.")
-        twin = Twin(robots=self._robot, calibration=calibration, safety=safety)
-        table = as_table(table)
+            raise InputError(f"Expected a Calibration after the policy, not {calibration!r:.60}.")
+        # What changes after measuring is among its faults, so no other day is drawn on top.
+        same: dict[str, Any] = {"robots": self._robot, "calibration": calibration, "day": "same"}
+        twin = Twin(safety=safety, **same)
+        if callable(policy) and not isinstance(policy, QTable):
+            drive = Drive(twin.maze, period_ms=PERIOD_MS, seconds=SECONDS, safety=safety, **same)
+            check_policy(policy, drive.description)
+            return drive
+        table = as_table(policy)
         check_table(table)
         if table.settings.task != "goal" or table.maze != twin.maze:
             raise InputError("This robot must reach the goal of the classic maze. Train for that.")
@@ -192,36 +227,39 @@ class Mystery:
         self._tried[trial] += 1
         return Measurements(_trials(self.student_id, self._robot)[trial][self._tried[trial] - 1])
 
-    def run(self, table: QTable, calibration: Calibration) -> RealRun:
-        """Spend a real run. You get its log, how it ended, and where by tape."""
-        twin = self._twin(table, calibration)
+    def run(self, table: Policy, calibration: Calibration) -> RealRun | DrivenRun:
+        """Spend a real run, with any policy. You get its log, how it ended, and where by tape."""
+        world = self._world(table, calibration)
         seed = self._spend("real runs")
-        return watched(replay(table, twin, seed=seed)[0], calibration, seed=seed)
+        return _watched(replay(table, world, seed=seed)[0], calibration, None, seed)
 
-    def deploy(self, table: QTable, calibration: Calibration) -> tuple[Pushed, RealRun]:
+    def deploy(self, table: Policy, calibration: Calibration) -> tuple[Pushed, RealRun | DrivenRun]:
         """Push to the virtual Pico, and spend a real run with the firmware driving this robot."""
-        twin = self._twin(table, calibration)
+        world = self._world(table, calibration)
         seed = self._spend("real runs")
-        pushed = push(table, "virtual", board="burgerbot", calibration=calibration)
+        # A push rehearses a function in its world, which must not be this robot.
+        rehearsal = world.but(robots=None, calibration=None) if isinstance(world, Drive) else None
+        pushed = push(table, "virtual", kit=world.kit, calibration=calibration, world=rehearsal)
         before = dataclasses.replace(simulation.current)
         try:
-            simulation.simulate(twin, seed)
+            simulation.simulate(world, seed)
             logged = driving.run("virtual")
         finally:  # left wired up, the robot would give runs for nothing
             vars(simulation.current).update(vars(before))
         assert logged.truth
-        return pushed, watched(logged.truth, calibration, logged, seed)
+        return pushed, _watched(logged.truth, calibration, logged, seed)
 
     def hand_in(
-        self, table: QTable, calibration: Calibration, seed: int = 0, *, safety: bool = True
+        self, table: Policy, calibration: Calibration, seed: int = 0, *, safety: bool = True
     ) -> Evaluation:
-        """The score on 200 fresh runs. This ends the budget. Grading keeps `safety` on."""
-        twin, seed = self._twin(table, calibration, safety), seed_of(seed)
-        entry = (as_table(table).using(), calibration, seed, safety)
+        """Any policy's score on 200 fresh runs. This ends the budget. Grading keeps `safety` on."""
+        world, seed = self._world(table, calibration, safety), seed_of(seed)
+        kept = as_table(table).using() if isinstance(world, Twin) else table
+        entry = (kept.data if isinstance(kept, Network) else kept, calibration, seed, safety)
         if self._handed_in not in (None, entry):  # the same entry again learns nothing new
             raise OverBudget("This robot has already been handed in, and that happens only once.")
         self._left, self._handed_in = dict.fromkeys(self._left, 0), entry
-        return evaluate(table, twin, EXAM_RUNS, _hashed(self.student_id, "exam", seed))
+        return evaluate(table, world, EXAM_RUNS, _hashed(self.student_id, "exam", seed))
 
     def rewind(self, runs_left: int | None = None) -> None:
         """Give the practice robot its whole budget back, or go back to so many real runs left."""

@@ -1,5 +1,6 @@
 """Checks for exercises 16. A class grader sets the three environment variables."""
 
+import itertools
 import os
 import random
 import re
@@ -9,8 +10,9 @@ import numpy as np
 from scipy.special import bdtrc
 
 from course_lib import Calibration, QTable
-from course_lib.grading import Exercise, offered, plain, remark, require, shared, varied
+from course_lib.grading import Exercise, inside, offered, plain, remark, require, shared, varied
 from course_lib.grading.blame import line_of
+from course_lib.grading.crossing import RemoteFunction
 from course_lib.grading.exercise import Mistake
 from course_lib.learning.runs import Evaluation
 from course_lib.lessons.mystery import PASS_MARK, PRACTICE, Mystery, OverBudget, plain_id
@@ -62,8 +64,9 @@ capstone = Exercise(
     hints=(
         "Start from the lesson's `prepare`. Its twin assumes carpet: make yours slip as tiles do, "
         "by 3% to 4%, until its forecast matches your score. Then try ideas there, for free.",
-        "No calibration can undo slip, so the robot must correct its course as it drives. In "
-        "lesson 11 the sonar steered it: see `primitives=`. Try a longer `median` too.",
+        "No calibration can undo slip, so the robot must correct its course as it drives. The "
+        "tables of `train_robust` steer by the sonar, and so can yours: see `primitives=` in "
+        "lesson 11. Try a longer `median` too.",
         "A table that was trained on carpet has never met so much slip. Train on tiles, with a few "
         "seeds, and keep the table that does best in your twin.",
         "An error in trim bends the whole route. Repeat the straight trial more often.",
@@ -94,19 +97,48 @@ def _whose(student_id: Any) -> str:
     return name
 
 
+@inside
+def _with_memories(policy: Any) -> Any:
+    memories: dict[int, dict[Any, Any]] = {}
+    return lambda run, seen: policy(seen, memories.setdefault(run, {}))
+
+
+def _reachable(policy: Any) -> Any:
+    """In the class grader, a function's memory stays with it, as it need not be plain data."""
+    if not isinstance(policy, RemoteFunction):
+        return policy
+    ask, runs = _with_memories(policy), itertools.count()
+
+    def your_policy(seen: Any, memory: dict[str, int]) -> Any:
+        if not memory:
+            memory["run"] = next(runs)
+        return ask(memory["run"], seen)
+
+    return your_policy
+
+
+class _Examined(Mystery):
+    def run(self, table: Any, calibration: Calibration) -> Any:
+        return super().run(_reachable(table), calibration)
+
+
 @shared
 def _examine(answer: Any) -> Evaluation:
     shaped = isinstance(answer, tuple) and len(answer) == 2 and callable(answer[1])
     require(shaped, "Check the pair `(student_id, prepare)`, with no brackets after `prepare`.")
-    robot, seed = Mystery(_whose(answer[0])), os.environ.get(SEED, "").strip() or "0"
+    robot, seed = _Examined(_whose(answer[0])), os.environ.get(SEED, "").strip() or "0"
     require(seed.removeprefix("-").isdecimal(), f"{SEED} must be a whole number, not {seed!r}.")
     try:
         result = answer[1](offered(robot, *ALLOWED))
         require(
-            isinstance(result, tuple | list) and list(map(type, result)) == [QTable, Calibration],
-            "`prepare` must end with `return table, calibration`, in that order.",
+            isinstance(result, tuple | list)
+            and len(result) == 2
+            and (type(result[0]) is QTable or callable(result[0]))
+            and type(result[1]) is Calibration,
+            "`prepare` must end with `return policy, calibration`, in that order. The policy is a "
+            "table, a function or a network.",
         )
-        return robot.hand_in(result[0], result[1], int(seed) % 2**63)
+        return robot.hand_in(_reachable(result[0]), result[1], int(seed) % 2**63)
     except OverBudget as error:
         raise Mistake(f"Over budget. {error} {line_of(error)}".strip()) from None
 

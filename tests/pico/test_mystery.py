@@ -4,13 +4,22 @@ import sys
 import numpy as np
 import pytest
 
-from course_lib import Calibration, GridWorld, QTable
+from course_cli.grader.rebuilding import CHECK, SETUP, Cell
+from course_cli.grader.running import Limits, run_cells
+from course_lib import Calibration, Drive, GridWorld, Network, QTable, Twin, train_robust
 from course_lib.grading.exercise import RIGHT, exercises_of, find
 from course_lib.learning.runs import Evaluation
 from course_lib.lessons.mystery import PASS_MARK, TRIALS, Mystery, OverBudget
 from course_lib.lessons.mystery_drive import drive_home
 from course_lib.pico import simulation
-from tools.capstone_figures import LESSON, MASTER, NAIVE, master_solution, scores
+from tools.capstone_figures import (
+    LESSON,
+    MASTER,
+    NAIVE,
+    UNCALIBRATED,
+    master_solution,
+    scores,
+)
 
 
 def test_an_id_always_gives_the_same_robot_whatever_its_case_and_spaces():
@@ -83,7 +92,7 @@ def test_a_failing_robot_is_driven_home_and_drawn_with_no_check_before_it(naive)
     picture = drive_home("s1", lambda robot: (naive.using(max_steps=10), Calibration()))
     assert "0 of 10 arrived" in picture.alt_text
     assert picture.svg().count("<polyline") >= 10
-    with pytest.raises(ValueError, match="return table, calibration"):
+    with pytest.raises(ValueError, match="return policy, calibration"):
         drive_home("s1", lambda robot: None)
 
 
@@ -92,6 +101,76 @@ def test_deploying_spends_a_run_and_unwires_the_robot(noisy):
     pushed, run = robot.deploy(noisy.using(max_steps=10), Calibration())
     assert pushed.virtual and run.decisions > 0
     assert robot.runs_left == 9 and simulation.current.twin is before
+
+
+def creep(seen, memory):
+    return 0.6, 0.6
+
+
+def test_a_function_or_a_network_runs_and_its_log_gives_no_truth_away():
+    for policy in (creep, Network.random(Drive(Twin().maze))):
+        robot = Mystery("s1")
+        run = robot.run(policy, Calibration())
+        assert run.steps.dtype.names == ("t_s", "sonar_cm", "left_duty", "right_duty")
+        assert run.outcome != "success" and run.x_cm > 25 and robot.runs_left == 9
+    with pytest.raises(ValueError, match="This network reads"):
+        robot.run(Network.random(Drive()), Calibration())
+    assert robot.runs_left == 9
+    assert robot.hand_in(policy, Calibration()).success_rate == 0
+    with pytest.raises(OverBudget, match="only once"):
+        robot.hand_in(creep, Calibration())
+
+
+@pytest.mark.slow
+def test_a_function_is_driven_home_by_the_firmware():
+    assert "0 of 10 arrived" in drive_home("s1", lambda robot: (creep, Calibration())).alt_text
+
+
+BY_THE_CLOCK = """
+from types import SimpleNamespace
+from course_lib import Calibration, Drive, Network, Twin
+
+def prepare(robot):
+    trials = ["straight"] * 5 + ["left", "right", "sonar"]
+    fit = Calibration.fit([row for trial in trials for row in robot.measure(trial)])
+    ahead = 0.6 * (1 + max(fit.trim, 0)), 0.6 * (1 + max(-fit.trim, 0))
+    cell, rest = (ahead, 25 / fit.speed_cm_s), ((0, 0), 0.3)
+    left, right = ((-0.5, 0.5), fit.turn_left_ms / 1000), ((0.5, -0.5), fit.turn_right_ms / 1000)
+    moves = [cell] * 2 + [rest, right, rest] + [cell] * 6 + [rest, left, rest] + [cell] * 4
+
+    def policy(seen, memory):
+        own = memory.setdefault("own", SimpleNamespace(t_s=0.0))  # which is not plain data
+        start, duties = 0.0, [0.0, 0.0]
+        for move, seconds in moves:
+            end = start + seconds / 0.92  # a guess at the faded battery
+            share = max(min(end, own.t_s + 0.05) - max(start, own.t_s), 0) / 0.05
+            duties = [duty + share * more for duty, more in zip(duties, move)]
+            start = end
+        own.t_s += 0.05
+        if own.t_s > start + 1:
+            return float("nan"), 0.0  # ends the run
+        return duties
+
+    assert len(robot.run(policy, fit).steps) > 20
+    return policy, fit
+
+def untrained(robot):
+    net = Network.random(Drive(Twin().maze))
+    assert robot.run(net, Calibration()).outcome != "success"
+    return net, Calibration()
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name, earns", [("prepare", True), ("untrained", False)])
+def test_the_class_grader_marks_a_function_and_a_network_as_the_check_does(name, earns):
+    answer = f'("student-3", {name})'
+    cells = [Cell(SETUP, BY_THE_CLOCK, "16.2"), Cell(CHECK, answer, "16.2")]
+    graded = run_cells(cells, {}, Limits(seed=1), {}).verdicts["16.2"]
+    exec(BY_THE_CLOCK, names := {})
+    checked = find("16.2").mark(eval(answer, names))
+    assert (graded.points, graded.reasons) == (checked.points, checked.reasons)
+    assert (graded.points > 0) == earns and "fresh simulated runs" in graded.reasons[0]
 
 
 def test_another_floor_changes_only_the_slip():
@@ -123,7 +202,10 @@ def test_no_trial_is_spoilt_by_a_wild_echo():
 
 @pytest.mark.slow
 def test_the_master_passes_and_pasting_the_lesson_earns_under_half():
-    found = scores(["student-1", "student-2", "student-3"])
+    found = scores(["student-1", "student-2", "student-3"], train_robust())
+    released = master_solution("ordinary")(Mystery("student-1"))
+    assert Mystery("student-1").hand_in(*released).success_rate >= PASS_MARK
+    assert max(found[UNCALIBRATED]) < 0.2
     assert min(found[MASTER]) >= PASS_MARK > max(found[LESSON]) and min(found[LESSON]) > 0.4
     assert max(found[NAIVE] + found[f"{NAIVE}, master's calibration"]) < 0.4
     assert find("16.2").points < sum(e.points for e in exercises_of("16").values()) / 2

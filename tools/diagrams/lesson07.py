@@ -2,8 +2,8 @@
 
 from course_lib.lessons.drone_pictures import drone_sprite
 from course_lib.views import Picture
-from course_lib.views.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, RED
-from tools.diagrams.parts import arrow, box, dashed, robot, tint, wall, words
+from course_lib.views.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE
+from tools.diagrams.parts import arrow, box, dashed, tint, wall, words
 
 
 def forces() -> Picture:
@@ -61,23 +61,6 @@ def weighted_returns() -> Picture:
     return picture
 
 
-def drift_is_invisible() -> Picture:
-    picture = Picture(720, 235, "Two robots in different places report the same state")
-    for top, title, drift in ((28, "On course", 0), (142, "Drifting", 14)):
-        words(picture, 20, top - 13, title, anchor="start", bold=True)
-        wall(picture, 20, top, 340, 8)
-        wall(picture, 20, top + 78, 340, 8)
-        dashed(picture, (20, top + 43), (360, top + 43))
-        picture.line([(30, top + 43), (270, top + 43 - drift)], RED if drift else BLUE, 2)
-        robot(picture, 270, top + 43 - drift, drift / 4, 16)
-        arrow(picture, [(366, top + 43), (426, 80 if top < 100 else 100)])
-    box(picture, 570, 80, 280, 70, "The same state\nsame reckoned cell and heading,\nsame band")
-    arrow(picture, [(570, 118), (570, 148)])
-    text = "The same action\nforward, stop, or a turn of 90°:\nnone is a small correction"
-    box(picture, 570, 186, 280, 70, text, ORANGE)
-    return picture
-
-
 def three_widths() -> Picture:
     picture = Picture(720, 200, "Training ranges beside the range of real robots")
     picture.rect(330, 34, 180, 126, tint(ORANGE))
@@ -112,7 +95,6 @@ DIAGRAMS = (
     forces,
     a_new_robot_each_episode,
     weighted_returns,
-    drift_is_invisible,
     three_widths,
     curriculum_loop,
 )

@@ -1,4 +1,5 @@
 # Runs as the lesson's last cell. What its prose teaches must hold for any random stream.
+assert fleet is our_fleet
 assert round(4 + 0.04 * (9.8 - (17 + 0.3 * 4)), 2) == 3.66
 assert [round(16 / (2 * (17 / mass - 9.8)), 1) for mass in (1, 1.15)] == [1.1, 1.6]
 assert np.array([[50, 30, -10], [40, 40, 30]]).dot([5, 3, 2]).tolist() == [320, 380]
@@ -18,36 +19,23 @@ assert min(home[1], held_out[1]) > 93 and home[4] < 35 and held_out[4] < held_ou
 assert (np.diff([landing_s(fixed[width]) for width in (0, 1, 2)]) > 0.05).all()
 assert max(test([fixed[width][0] for width in WIDTHS], Drone(mass=1.8))) == 0
 
-# What the variety earned.
-means = {name: np.mean(rates) for name, rates in earned.items()}
-assert means["only gravity and drag"] < means["randomize all four"] - 15
-for name in ("only mass", "only latency", "nominal, aim for 0.2 m/s"):
-    assert means["nominal"] + 5 < means[name] < means["randomize all four"] + 2, name
-assert landing_s(rivals["nominal, aim for 0.2 m/s"]) > 2
-assert means["one drone: 1.2 kg"] > means["randomize all four"] - 4
+# Inside the range, and outside it.
+light, late, heavy, parcel = (
+    {kind: np.mean(r) for kind, r in bars.items()} for bars in earned.values()
+)
+assert late["nominal"] < late["width 1"] < heavy["width 1"] - 3, late
+for means in (light, heavy):
+    assert min(means["width 1"], means["one drone of 1.2 kg"]) > 90, means
+assert max(parcel["width 1"], parcel["one drone of 1.2 kg"]) < 60, parcel
+assert parcel["width 0.5, around 1.45 kg"] > 90, parcel
 
 # The curricula.
-climb = np.mean(paths["automatic, 0.5"][1], axis=0)
+climb = np.mean(paths["automatic"][1], axis=0)
 assert climb[1] < 0.35 and 1.5 < climb[-1] < 2.4 and climb[-1] - climb[-2] < 0.25
-assert all(widths[-1] == 4 for widths in paths["timetable, 0.5"][1])
+assert all(widths[-1] == 4 for widths in paths["timetable"][1])
 means = {name: np.mean(rates) for name, rates in curricula.items()}
-for step in (0.5, 0.2):
-    assert abs(means[f"automatic, steps of {step}"] - means["fixed at 1"]) < 6
-assert means["timetable, steps of 0.5"] < means["timetable, steps of 0.2"] - 10
-
-# The maze.
-typical = {name: np.median(rates) for name, rates in maze.items()}
-assert typical["narrow, rules on"] < 15 and typical["varied, rules on"] > 70
-assert (
-    np.median([evaluate(t, reference, 50).counts["unknown state"] for t in tables["narrow"]]) > 35
-)
-assert typical["narrow, rules off"] > typical["narrow, rules on"] + 30
-for rules in ("on", "off"):
-    assert typical[f"route, rules {rules}"] > 75
-    assert typical[f"route, rules {rules}"] > typical[f"varied, rules {rules}"] - 12
-failed = {name: 100 - np.mean(rates) for name, rates in maze.items()}
-assert failed["route, correcting moves"] < 0.7 * failed["route, rules on"]
-assert max(maze["varied, uncalibrated"]) < 10
+assert abs(means["automatic"] - max(means[f"fixed at {width}"] for width in WIDTHS)) < 8, means
+assert means["timetable"] < means["automatic"] - 10, means
 
 # A sensor's error was never randomized, so a wide fleet is no protection.
 misled = [lambda h, v, pilot=pilot: pilot(h + 0.5, v) for pilot in fixed[2]]

@@ -15,7 +15,7 @@ def mean_rate(results):
 assert abs(measured.trim - robot._robot.mismatch) < 0.01
 assert abs(measured.sonar_scale - robot._robot.sonar_scale) < 0.03
 
-# The sensitivities hold for all three tables.
+# The sensitivities hold for both tables.
 for each in tables:
     rate = {name: evaluate(each, world, 200, 1).success_rate for name, world in changes.items()}
     assert abs(rate["1% slow"] - rate["no error"]) < 0.1, rate
@@ -40,10 +40,8 @@ assert on["all steps"] > on["noisy grid only"] - 0.02
 assert all(next(iter(found.counts)) == "unknown state" for found in ablation[True]["no randomize"])
 
 # Tiles.
-forecast, rules_on, rules_off = map(mean_rate, on_tiles.values())
-assert (
-    rules_on < PASS_MARK < forecast and rules_on < forecast - 0.12 and rules_off < rules_on + 0.03
-)
+forecast, scored = map(mean_rate, on_tiles.values())
+assert scored < PASS_MARK < forecast and scored < forecast - 0.12
 spreads = {"carpet": [], "tiles": []}
 for floor, found in spreads.items():
     for name in names:
