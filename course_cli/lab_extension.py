@@ -6,8 +6,8 @@ Only what the browser is sent changes. The files keep the course's saved outputs
 from __future__ import annotations
 
 import contextlib
+import re
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 import nbformat
@@ -16,25 +16,18 @@ from jupyter_server.services.contents.largefilemanager import AsyncLargeFileMana
 from tornado.web import HTTPError
 
 from course_cli.clashes import ADVICE, clashes
+from course_cli.shipped import Json, as_shipped, clear_outputs
 
-Json = dict[str, Any]
+LESSON = re.compile(r"(^|/)notebooks/(\d\d[a-z]?_|classroom_demo)[^/]*$")
 NOTICE = "sim2real-notice"
 MOST_LISTED = 8
 SET_BY_LOOKING = {"collapsed", "jupyter", "kernelspec", "language_info", "scrolled", "trusted"}
 
 
-def as_shipped(notebook: Json) -> bool:
-    """The course saves only the language's name. A run with any kernel records more about it."""
-    counts = [cell["execution_count"] for cell in notebook["cells"] if cell.get("execution_count")]
-    about = notebook["metadata"]
-    bare = about.get("language_info") == {"name": "python"} and "colab" not in about
-    return bare and counts == sorted(counts)
-
-
-def _unrun(notebook: Json) -> Json:
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            cell["outputs"], cell["execution_count"] = [], None
+def _as_shown(notebook: Json, path: str) -> Json:
+    """Only lessons come with outputs, so those of any other notebook are the learner's own."""
+    if LESSON.search(path) and as_shipped(notebook):
+        clear_outputs(notebook)
     return notebook
 
 
@@ -79,8 +72,7 @@ class CourseFiles(AsyncLargeFileManager):
         model: Json = await super().get(path, content, type, format, require_hash)
         # The browser names the type. Copying, trusting and exporting do not, and get the file.
         if content and type == "notebook" and (folder := self._course_of(path)):
-            if as_shipped(model["content"]):
-                _unrun(model["content"])
+            _as_shown(model["content"], path)
             if waiting := clashes(folder):
                 model["content"]["cells"].insert(0, _notice(waiting))
         return model
@@ -100,7 +92,7 @@ class CourseFiles(AsyncLargeFileManager):
     async def _only_looked(self, notebook: Json, path: str) -> bool:
         with contextlib.suppress(HTTPError):  # a damaged file must still be saved over
             stored = (await self.get(path))["content"]
-            return as_shipped(stored) and _work(_unrun(stored)) == _work(notebook)
+            return as_shipped(stored) and _work(_as_shown(stored, path)) == _work(notebook)
         return False
 
 

@@ -13,7 +13,8 @@ import pytest
 
 from course_cli.cli import main
 from course_cli.lab import left_off
-from course_cli.lab_extension import CourseFiles, as_shipped
+from course_cli.lab_extension import CourseFiles
+from course_cli.shipped import as_shipped
 from course_lib import display
 from course_lib.display import UNDER_PYTEST
 from course_lib.grading import check, exercise, my_progress, place
@@ -193,6 +194,14 @@ def test_the_server_hides_only_the_courses_outputs(course, monkeypatch):
     asyncio.run(files.save(model, FIRST))
     assert "mine" in json.dumps(opened()["content"])
     assert b"corrected" not in (course / FIRST).read_bytes()
+
+
+@pytest.mark.parametrize("name", [EXERCISES, "notebooks/experiment.ipynb"])
+def test_a_learners_outputs_show_whichever_editor_saved_them(name, course, monkeypatch):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(course / "data"))
+    shutil.copy(course / FIRST, course / name)  # it names its language, and no more
+    model = asyncio.run(CourseFiles(root_dir=str(course)).get(name, type="notebook"))
+    assert "saved" in json.dumps(model["content"])
 
 
 def test_the_server_does_without_the_library():
