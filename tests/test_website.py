@@ -42,8 +42,9 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in files}
 
 
-def notebook(text, *more):
-    return nbformat.writes(new_notebook(cells=[new_markdown_cell(text), *more]))
+def notebook(text, *more, **language):
+    about = {"language_info": {"name": "python"} | language}
+    return nbformat.writes(new_notebook(cells=[new_markdown_cell(text), *more], metadata=about))
 
 
 @pytest.fixture
@@ -57,6 +58,9 @@ def course(tmp_path):
         "docs/figures.md": "# Figures\n\n## The capstone\n\nSECRET\n\n## Speed\n\nQuick",
         "docs/demo.md": "# SECRET",
         "docs/instructors.md": "# SECRET",
+        "docs/instructors.corrected.md": "# SECRET",
+        "docs/demo-Copy1.md": "# SECRET",
+        "notebooks/01_next_solved.ipynb": notebook("# SECRET"),
         "notebooks/00_start.ipynb": notebook("# 00", new_code_cell("panel", outputs=[live])),
         "notebooks/01_next.ipynb": notebook("# 01\n\n[Practise](../exercises/01_next.ipynb)"),
         "notebooks/01b_new.ipynb": notebook("# 01b"),
@@ -82,6 +86,19 @@ def test_the_pages_follow_the_files_and_hold_no_answers(course, tmp_path):
 def test_a_damaged_lesson_is_named(course, tmp_path):
     fill(course, {"notebooks/01b_new.ipynb": '{"cells": ['})
     with pytest.raises(InputError, match="01b_new.ipynb: the file is cut off"):
+        write_sources(course, tmp_path / "sources")
+
+
+def test_a_lesson_that_was_worked_in_is_not_published_unawares(course, tmp_path):
+    def saved(*counts):
+        code = [new_code_cell("1", execution_count=count) for count in counts]
+        fill(course, {"notebooks/01b_new.ipynb": notebook("# 01b", *code, version="3.11")})
+
+    saved(1, None)
+    with pytest.raises(InputError, match="01b_new.ipynb: it was saved with cells that have not"):
+        write_sources(course, tmp_path / "sources")
+    saved(1, 2)
+    with pytest.warns(UserWarning, match="01b_new.ipynb shows your own run"):
         write_sources(course, tmp_path / "sources")
 
 

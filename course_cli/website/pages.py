@@ -6,17 +6,19 @@ import json
 import posixpath
 import re
 import shutil
+import warnings
 from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
 from course_cli.blanks import blanked
+from course_cli.shipped import as_shipped
 from course_cli.website.cells import page_of
 from course_lib.files import parse_json, reading
-from course_lib.grading.masters import Notebook, lesson_of
+from course_lib.grading.masters import SPARE, Notebook, lesson_of, source
+from course_lib.grading.overview import lesson_files
 from course_lib.refusals import InputError
 
-LESSON = re.compile(r"\d\d[a-z]?_\w+\.ipynb")  # not the demo, nor a learner's own "-Copy1"
 WITH_ANSWERS = ("docs/demo.md", "docs/images/race.svg", "docs/instructors.md")
 CAPSTONE_FIGURES = re.compile(r"(?ms)^(##[^\n]*(?i:capstone)[^\n]*\n).*?(?=^## |\Z)")
 LEFT_OUT = r"\1\nThese figures would give the capstone away, so only the full course has them.\n\n"
@@ -40,17 +42,22 @@ def _text(path: Path) -> str:
         return text
 
 
-def _notebook(path: Path) -> Notebook:
+def _lesson(path: Path) -> Notebook:
     with reading(path) as text:
         notebook = parse_json(text)
-        if not isinstance(notebook.get("cells"), list):
+        if not isinstance(notebook.get("cells"), list) or "metadata" not in notebook:
             raise InputError("this is not a notebook. Open it in JupyterLab, and save it again.")
+        if not as_shipped(notebook):
+            code = [c for c in notebook["cells"] if c["cell_type"] == "code" and source(c).strip()]
+            if not all(cell["execution_count"] for cell in code):
+                raise InputError(
+                    "it was saved with cells that have not run, so its page would lack their "
+                    "results. Run all of its cells and save it, or restore the course's file."
+                )
+            warnings.warn(
+                f"{path.name} shows your own run, and any answers that you typed.", stacklevel=1
+            )
         return notebook
-
-
-def _lessons_in(folder: Path) -> list[Path]:
-    found = (path for path in folder.glob("*.ipynb") if LESSON.fullmatch(path.name))
-    return sorted(found, key=lambda path: lesson_of(path.name))
 
 
 def _toctree(names: list[str], caption: str = "") -> str:
@@ -117,10 +124,12 @@ class _Sources:
 
 def write_sources(root: Path, folder: Path) -> None:
     """What Sphinx is to read: nothing that is not written here can reach the site."""
-    lessons = [f"notebooks/{path.name}" for path in _lessons_in(root / "notebooks")]
+    lessons = list(lesson_files(root, "notebooks").values())  # no demo, and nobody's own copy
     # Only masters are trusted. The notebooks in exercises/ may hold somebody's answers.
-    masters = {f"exercises/{p.name}": p for p in _lessons_in(root / "exercises/solutions")}
-    found = (*sorted(root.glob("docs/*.md")), *root.glob("CHANGELOG.md"))
+    paths = sorted(root.glob("exercises/solutions/[0-9]*.ipynb"))
+    masters = {f"exercises/{p.name}": p for p in paths if not SPARE.search(p.name)}
+    found = [*sorted(root.glob("docs/[!.]*.md")), *root.glob("CHANGELOG.md")]
+    found = [path for path in found if not SPARE.search(path.name)]
     manual = [name for p in found if (name := p.relative_to(root).as_posix()) not in WITH_ANSWERS]
     sources = _Sources(root, folder, {FRONT_PAGE, *lessons, *masters, *manual})
 
@@ -135,7 +144,7 @@ def write_sources(root: Path, folder: Path) -> None:
     for name in lessons:
         number = lesson_of(Path(name).name)
         its_own = [page for page, path in masters.items() if lesson_of(path.name) == number]
-        notebook, relink = _notebook(root / name), partial(sources.relink, name)
+        notebook, relink = _lesson(root / name), partial(sources.relink, name)
         sources.write(name, page_of(notebook, relink, SAVED_RUN, _toctree(its_own)))
     for name, path in masters.items():
         sources.write(name, page_of(blanked(path), partial(sources.relink, name), BLANK))

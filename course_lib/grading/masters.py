@@ -26,6 +26,8 @@ VALUE = re.compile(r"""([\w, .]+?=(?!=)|"[^"]+":|'[^']+':).*?(,?)""")
 STRAY = re.compile(
     r"(?:#+|<!--)[ \t]*(?:BEGIN|START|END)[ \t_-]*SOLUTION.*|#.*\b(?-i:SOLUTION)\b.*", _FLAGS
 )
+# What an update, Jupyter, an editor or a file manager leaves beside a file of the course.
+SPARE = re.compile(r"\.corrected|[ -][Cc]opy ?\d*\.| \(\d+\)\.|__\d{14}\.|\.(bak|orig)$|~$")
 UNANSWERED = "raise NotImplementedError  # replace this line with your code"
 
 
@@ -39,7 +41,8 @@ def lesson_of(name: str) -> str:
 
 
 def master_paths() -> list[Path]:
-    return sorted((course_root() / "exercises" / "solutions").glob("[0-9]*.ipynb"))
+    paths = (course_root() / "exercises" / "solutions").glob("[0-9]*.ipynb")
+    return sorted(path for path in paths if not SPARE.search(path.name))
 
 
 def read(path: Path) -> Notebook:
