@@ -11,6 +11,7 @@ import time
 import warnings
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from course_cli.clashes import tell
 from course_cli.course_copy import student_copy
@@ -37,6 +38,7 @@ NEED_THE_FULL_COURSE = ("grade", "student-copy", "site")
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="sim2real", description="The sim-to-real course.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    lessons: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NN"}
 
     def command(name: str, about: str) -> argparse.ArgumentParser:
         if name in NEED_THE_FULL_COURSE and not masters.master_paths():  # so it is not listed
@@ -78,7 +80,7 @@ def _parser() -> argparse.ArgumentParser:
     add = command("grade", "grade a class, running each notebook in a sandbox").add_argument
     add("submissions", type=Path, help="a folder or a zip")
     add("--out", type=Path, required=True, metavar="DIR", help="one for each assignment")
-    add("--lessons", nargs="+", metavar="NN", help="default: all that were handed in")
+    add("--lessons", **lessons, help="default: all that were handed in")
     add("--roster", type=Path, metavar="FILE", help="a gradebook export to fill in, or a list")
     add("--column", metavar="TITLE", help="the roster's column for the marks, if it has several")
     add("--out-of", type=float, metavar="N", help="that column's maximum, if the roster lacks it")
@@ -100,7 +102,7 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("student-copy", "copy the course without its answers").add_argument
     add("folder", type=Path, help="a new folder, or an earlier copy to add to and correct")
-    add("--lessons", nargs="+", metavar="NN", help="to release, or all; a new copy's default: all")
+    add("--lessons", **lessons, help="to release, or all; a new copy's default: all")
     return parser
 
 

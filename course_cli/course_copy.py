@@ -10,10 +10,12 @@ import course_cli
 import course_lib
 import firmware
 from course_cli.blanks import student_notebooks
+from course_cli.shipped import as_shipped
 from course_cli.student_pages import CANNOT_WORK, for_lesson, for_manual
-from course_cli.updating import MANIFEST, Files, Manifest, deliver, report
-from course_lib.files import course_root
+from course_cli.updating import Files, Manifest, deliver, edited, report
+from course_lib.files import course_root, parse_json, reading
 from course_lib.grading import masters
+from course_lib.grading.overview import lesson_files
 from course_lib.grading.place import course_folder
 from course_lib.refusals import InputError
 
@@ -30,8 +32,9 @@ FOR_INSTRUCTORS = (
     "hub",
     "site",
 )
+DEMO = "notebooks/classroom_demo.ipynb"
 WITHHELD = {f"docs/{page}.md" for page in FOR_INSTRUCTORS}
-WITHHELD |= {"notebooks/classroom_demo.ipynb", "course_lib/lessons/demo.py"}
+WITHHELD |= {DEMO, "course_lib/lessons/demo.py"}
 OF_A_LESSON = re.compile(rf"(?:notebooks/|exercises/(?:checks/[a-z]+)?)({masters.LESSON})[_.]")
 FOR_GIT = {
     ".gitattributes": b"# A file that a student has changed stays whole.\n* merge=binary\n",
@@ -52,8 +55,14 @@ def _course(patterns: tuple[str, ...]) -> Files:
     root = course_root()
     paths = (path for pattern in patterns for path in sorted(root.glob(pattern)) if path.is_file())
     names = {path.relative_to(root).as_posix(): path for path in paths}
+    # Any other notebook is somebody's own work, and may hold answers.
+    notebooks = {DEMO, *lesson_files(root, "notebooks").values()}
+    notebooks |= {*lesson_files(root, "exercises").values()}
     return {
-        n: path.read_bytes() for n, path in names.items() if not re.search(r"/\.|\.corrected", n)
+        name: path.read_bytes()
+        for name, path in names.items()
+        if (name in notebooks if path.suffix == ".ipynb" else not masters.SPARE.search(name))
+        and "/." not in name
     }
 
 
@@ -62,7 +71,8 @@ def _code() -> Files:
     for package in (Path(module.__path__[0]) for module in (course_cli, course_lib, firmware)):
         for path in package.rglob("*.*"):
             name = path.relative_to(package.parent).as_posix()
-            if path.is_file() and not re.search(r"^course_lib/course/|/\.|/__pycache__/", name):
+            is_code = not re.search(r"^course_lib/course/|/\.|/__pycache__/", name)
+            if path.is_file() and is_code and not masters.SPARE.search(name):
                 files[name] = path.read_bytes()
     return files
 
@@ -80,28 +90,32 @@ def copy_lessons(folder: Path) -> None:
         print(f"Your lessons were not brought up to date. {error}")
 
 
-def _named(words: list[str], known: set[str]) -> set[str]:
-    typed = " ".join(words).lower().replace(",", " ").split()
+def _named(words: list[str] | None, known: set[str]) -> set[str]:
+    typed = " ".join(words or []).lower().replace(",", " ").split()
     named = {re.sub(r"^(?=\d[a-z]?$)", "0", word) for word in typed}
+    choose = f"Choose from {' '.join(sorted(known))}, or all."
+    if words and not named:  # as from an empty variable, which must not release everything
+        raise InputError(f"--lessons names no lesson. {choose}")
     if unknown := named - known - {"all"}:
-        raise InputError(
-            f"There is no lesson {min(unknown)}. Choose from {' '.join(sorted(known))}, or all."
-        )
+        raise InputError(f"There is no lesson {min(unknown)}. {choose}")
     return named
+
+
+def _worked_in(name: str) -> bool:
+    with reading(course_root() / name) as text:
+        return not as_shipped(parse_json(text))
 
 
 def student_copy(folder: Path, lessons: list[str] | None = None) -> None:
     """A new copy has every lesson unless some are named. An old one keeps those that it has."""
     manifest = Manifest.of(folder)
-    fresh = not folder.exists() or (
-        folder.is_dir() and all(p.name[0] == "." for p in folder.iterdir())
-    )
-    if not fresh and not manifest.lessons:
+    fresh = not manifest.lessons
+    if fresh and folder.exists() and (folder.is_file() or any(folder.glob("[!.]*"))):
         raise InputError(f"{folder} is not empty, and may hold solutions. Name a new folder.")
     files = _course(tuple(p for p in LESSONS + INSTALLER if p != "exercises/*.ipynb")) | _code()
     files |= {f"exercises/{path.name}": b"" for path in masters.master_paths()}
     lesson_of = {name: found[1] for name in files if (found := OF_A_LESSON.match(name))}
-    named = _named(lessons or [], set(lesson_of.values()))
+    named = _named(lessons, set(lesson_of.values()))
     manifest.lessons = sorted({*manifest.lessons, *named} or {"all"})
     released = set(lesson_of.values() if "all" in manifest.lessons else manifest.lessons)
     for name, notebook in student_notebooks(released).items():
@@ -111,6 +125,7 @@ def student_copy(folder: Path, lessons: list[str] | None = None) -> None:
     deleted = {name for name in deleted & files.keys() if lesson_of.get(name) not in named}
     absent = WITHHELD | deleted | {name for name, id in lesson_of.items() if id not in released}
     files = {name: content for name, content in files.items() if name not in absent} | FOR_GIT
+    worked_in = [name for name in files if name.startswith("notebooks/") and _worked_in(name)]
     for name, content in files.items():
         if name.endswith(".ipynb"):
             files[name] = for_lesson(name, content, absent)
@@ -129,10 +144,21 @@ def student_copy(folder: Path, lessons: list[str] | None = None) -> None:
         if Path(name).name.encode() not in pages:
             del files[name]
 
-    again = (folder / MANIFEST).exists()
+    if fresh:  # first, so that a copy that is cut short can be repeated
+        manifest.save(folder)
     written = deliver(files, folder, manifest, deleted)
     print(f"The student copy is in {folder}. Its lessons: {' '.join(sorted(released))}.")
-    if again:
+    if not fresh:
         report(written, folder)
+    if worked_in:
+        print(
+            f"You have run or edited these in {course_root()}. They were copied without their "
+            f"outputs, but with any answers that you typed: {', '.join(worked_in)}."
+        )
+    if changed := edited(files, folder):
+        print(
+            "You have changed these in the copy. Students get them as they are, with any answers "
+            f"that you typed, and without links to newer lessons: {', '.join(changed)}."
+        )
     if deleted:
         print(f"You deleted these, so they stay out: {', '.join(sorted(deleted))}.")

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection
 
 from course_cli.clashes import LINK
+from course_cli.shipped import BARE_LANGUAGE, as_shipped, clear_outputs
 
 CANNOT_WORK = re.compile(
     r"start\.py (test|install (test|lint))|(sim2real|start\.py) (grade|student-copy|site)\b"
@@ -29,8 +30,12 @@ def _unlinked(page: str, text: str, absent: Collection[str]) -> str:
 
 
 def for_lesson(page: str, content: bytes, absent: Collection[str]) -> bytes:
-    """A lesson keeps all its words."""
+    """A lesson keeps all its words, but not the outputs of an instructor's own run."""
     notebook = json.loads(content)
+    if not as_shipped(notebook):
+        clear_outputs(notebook)
+        notebook["metadata"]["language_info"] = BARE_LANGUAGE
+        notebook["metadata"].pop("widgets", None)
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown":
             cell["source"] = _unlinked(page, "".join(cell["source"]), absent).splitlines(True)

@@ -10,8 +10,9 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -49,6 +50,11 @@ class Manifest:
         check_version("copy", version, VERSION)
         return manifest
 
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        saved = {"format": "sim2real copy", "version": VERSION} | asdict(self)
+        write_atomically(folder / MANIFEST, json.dumps(saved, indent=1, sort_keys=True) + "\n")
+
 
 def _hash(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
@@ -77,25 +83,34 @@ def deliver(
         inside = path.is_relative_to(folder.resolve()) and path.is_file()
         if inside and _hash(path.read_bytes()) == before[name][0]:
             path.unlink()
-    saved = {
-        "format": "sim2real copy",
-        "version": VERSION,
-        "lessons": manifest.lessons,
-        "files": now,
-    }
-    if Manifest.of(folder) != Manifest(manifest.lessons, now):
-        write_atomically(folder / MANIFEST, json.dumps(saved, indent=1, sort_keys=True) + "\n")
+    if Manifest.of(folder) != (after := Manifest(manifest.lessons, now)):
+        after.save(folder)
     return written
+
+
+def edited(files: Files, folder: Path) -> list[str]:
+    """Those of the delivered files that are different in the folder."""
+    return [name for name in files if _hash((folder / name).read_bytes()) != _hash(files[name])]
+
+
+def _unzip(source: Path, folder: str) -> None:
+    try:
+        shutil.unpack_archive(source, folder, "zip")
+    except (shutil.ReadError, zipfile.BadZipFile, zlib.error):
+        raise InputError(f"{source} is damaged, or is not a zip. Download it again.") from None
 
 
 def _from_copy(folder: Path, source: Path) -> list[str]:
     with tempfile.TemporaryDirectory(prefix="sim2real-") as scratch:
-        if zipfile.is_zipfile(source):
-            shutil.unpack_archive(source, scratch, "zip")
+        if source.is_file():
+            _unzip(source, scratch)
         top = source if source.is_dir() else Path(scratch)
         roots = [path.parent for path in (*top.glob(MANIFEST), *top.glob(f"*/{MANIFEST}"))]
         if len(roots) != 1 or roots[0].resolve() == folder:
-            raise InputError(f"{source} is not a new student copy. Name its zip or its folder.")
+            raise InputError(
+                f"{source} is not a new student copy. Name its zip or its folder, which must "
+                f"have the hidden file {MANIFEST}."
+            )
         mine, new = Manifest.of(folder), Manifest.of(roots[0])
         if "all" not in new.lessons and set(mine.lessons) - set(new.lessons):
             raise InputError(f"{source} lacks lessons that you have. Is it an older copy?")

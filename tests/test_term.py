@@ -5,13 +5,15 @@ import re
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 from nbgitpuller import GitPuller
 
-from course_cli import blanks, course_copy
+from course_cli import blanks, course_copy, updating
 from course_cli.clashes import clashes
 from course_cli.cli import main
+from course_cli.shipped import as_shipped
 from course_cli.student_pages import for_manual
 from course_cli.updating import MANIFEST, Manifest
 from course_lib.grading import masters
@@ -134,6 +136,52 @@ def test_running_it_again_adds_and_corrects_and_keeps_the_instructors_changes(
     assert b"](notebooks/02_" in (tmp_path / "README.md").read_bytes()
 
 
+def test_an_instructors_own_work_stays_out_of_a_copy(tmp_path, corrections, monkeypatch, capsys):
+    course, copy = tmp_path / "course", tmp_path / "copy"
+    spare = ["docs/instructors.corrected.md", "docs/figures - Copy.md", "docs/demo.md~"]
+    spare += [f"notebooks/{n}.ipynb" for n in ("Untitled", "classroom_demo-Copy1", "00_solved")]
+    for name in spare:
+        (course / name).parent.mkdir(parents=True, exist_ok=True)
+        (course / name).write_text("SECRET")
+    shutil.copy(ROOT / "README.md", course)
+    lesson = masters.read(ROOT / START)
+    lesson["metadata"]["language_info"]["version"] = "3.11"
+    code = next(cell for cell in lesson["cells"] if cell["cell_type"] == "code")
+    code["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "SECRET"}]
+    masters.write(lesson, course / START)
+    monkeypatch.setattr(course_copy, "course_root", lambda: course)
+    monkeypatch.setattr(course_copy, "_code", dict)
+    release(copy, "00")
+    assert not [path for path in copy.rglob("*.*") if b"SECRET" in path.read_bytes()]
+    assert as_shipped(masters.read(copy / START))
+    assert f"answers that you typed: {START}" in capsys.readouterr().out
+    edit(copy / "README.md", "Our room is B12.")
+    release(copy)
+    assert "without links to newer lessons: README.md." in capsys.readouterr().out
+
+
+def test_a_copy_that_was_cut_short_can_be_repeated(tmp_path, corrections, monkeypatch):
+    def write(path, content):
+        if path.name == "README.md":
+            raise KeyboardInterrupt
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(updating, "write_atomically", write)
+        assert main(["student-copy", str(tmp_path), "--lessons", "00", "--lessons", "1"]) == 130
+    release(tmp_path)
+    assert sorted(tmp_path.glob("notebooks/*")) == [tmp_path / START, tmp_path / LESSON]
+    assert (tmp_path / "README.md").exists() and not clashes(tmp_path)
+
+
+def test_no_copy_is_made_by_mistake(tmp_path, corrections, capsys):
+    assert main(["student-copy", str(tmp_path), "--lessons", ""]) == 1
+    assert "names no lesson" in capsys.readouterr().err
+    (tmp_path / "thesis.tex").touch()
+    assert main(["student-copy", str(tmp_path)]) == 1
+    assert "is not empty" in capsys.readouterr().err and len(list(tmp_path.iterdir())) == 1
+
+
 @pytest.mark.parametrize(
     "way", ["hub", *(pytest.param(way, marks=pytest.mark.slow) for way in ("git", "zip"))]
 )
@@ -196,6 +244,13 @@ def test_an_update_that_cannot_work_changes_nothing(tmp_path, corrections, capsy
 
     assert "older copy" in refusal(old) and "did not come from git" in refusal()
     assert "not a new student copy" in refusal(tmp_path / "missing.zip")
+    week = tmp_path / "week.zip"
+    with zipfile.ZipFile(week, "w") as archive:
+        archive.writestr("README.md", "Welcome")
+    whole = week.read_bytes()
+    for damaged in (whole[:50], whole.replace(b"Welcome", b"Welc0me")):
+        week.write_bytes(damaged)
+        assert "Download it again" in refusal(week)
     publish(mine)
     git(mine, "remote", "add", "origin", str(tmp_path / "gone"))
     assert "Could not fetch" in refusal() and (mine / LESSON).exists()
