@@ -109,4 +109,7 @@ def diagnose(steps: np.recarray, events: Sequence[str], ending: str) -> list[Fin
         found.insert(0, _in_the_way(steps, events))
     if ending in ENDINGS and not (roams and ending == "out of steps"):
         found.insert(0, Finding(ENDINGS[ending]))
+    elif ending not in (*ENDINGS, "arrived"):
+        words = f"Its last row has {ending!r} where its ending should be. Fetch the log again."
+        found.insert(0, Finding(words))
     return [finding for finding in found if finding]

@@ -59,3 +59,9 @@ def test_the_cell_that_was_blocked_is_named_but_a_halt_at_a_wall_is_not():
 def test_a_roaming_robot_is_meant_to_meet_things_and_run_out_of_steps():
     (run,) = eastwards([22, 17, 12, 7], "out of steps", cols=[0] * 4, events={2: "halted"})
     assert run.findings == []
+
+
+@pytest.mark.parametrize("ending", ["", "arriv"])
+def test_a_run_whose_ending_was_lost_does_not_pass_for_a_good_one(ending):
+    (words,) = eastwards([90, 65, 40], ending)[0].findings
+    assert "where its ending should be" in words
