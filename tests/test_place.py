@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from types import SimpleNamespace
 
 import nbformat
 import pytest
+from nbclient import NotebookClient
 
 from course_cli.cli import main
 from course_cli.lab import left_off
@@ -19,7 +21,8 @@ from course_lib import display
 from course_lib.display import UNDER_PYTEST
 from course_lib.grading import check, exercise, my_progress, place
 from course_lib.pico.discovery import VIRTUAL_ONLY
-from tests.notebooks.running import ROOT
+from tests.grading import helpers
+from tests.notebooks.running import ROOT, nbval
 
 CHECKS = """from course_lib.grading import Exercise, require
 double = Exercise("91.1", "Double <it>", 4, ("a", "b"))
@@ -131,6 +134,31 @@ def test_only_a_learner_writes_progress(who, course, work_in, monkeypatch, tmp_p
     place.note_points("91.1", 4, "")
     ran("one")
     assert not (course / ".sim2real").exists()
+
+
+@pytest.mark.slow
+def test_a_real_kernel_writes_progress_but_not_for_nbval_or_the_grader(tmp_path, monkeypatch):
+    """Each is started as from a cell of the learner's, whose variables it inherits."""
+    course, name = tmp_path / "mon cours é", "exercises/01_q_learning.ipynb"
+    code = [
+        "from course_lib.grading import check",
+        f"# answer 01.1\n{helpers.RIGHT_UPDATE}",
+        'check("01.1", update)',
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, code)])
+    helpers.hand_in(course, {"docs/twin.md": "", name: nbformat.writes(notebook)})
+    monkeypatch.setenv("JPY_SESSION_NAME", str(course / name))
+    monkeypatch.chdir(course / "exercises")
+    for variable in UNDER_PYTEST:
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setattr("course_cli.grader.batch.warm_up", lambda: None)
+
+    assert "3 passed" in nbval(course / name, course / "exercises").stdout
+    helpers.hand_in(course, {"exercises/in/ada.ipynb": nbformat.writes(notebook)})
+    (marks,) = helpers.grade("in", tmp_path / "out", "--no-sandbox").values()
+    assert float(marks["ex 01.1"]) == 3 and not list(tmp_path.rglob(".sim2real"))
+    NotebookClient(notebook).execute(env=dict(os.environ))
+    assert place.load(course).points == {"01.1": 3} and left_off(course) == name
 
 
 def test_two_writers_lose_nothing_and_git_sees_nothing(course):
