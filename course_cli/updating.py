@@ -101,6 +101,8 @@ def _unzip(source: Path, folder: str) -> None:
 
 
 def _from_copy(folder: Path, source: Path) -> list[str]:
+    if (folder / "exercises/solutions").is_dir() and not Manifest.of(folder).lessons:
+        raise InputError(f"{folder} is the full course, which a student copy cannot update.")
     with tempfile.TemporaryDirectory(prefix="sim2real-") as scratch:
         if source.is_file():
             _unzip(source, scratch)

@@ -251,6 +251,10 @@ def test_an_update_that_cannot_work_changes_nothing(tmp_path, corrections, capsy
     for damaged in (whole[:50], whole.replace(b"Welcome", b"Welc0me")):
         week.write_bytes(damaged)
         assert "Download it again" in refusal(week)
+    shutil.copytree(old, full := tmp_path / "full", ignore=shutil.ignore_patterns(MANIFEST))
+    (full / "exercises/solutions").mkdir()
+    assert main(["update", str(mine), "--dir", str(full)]) == 1
+    assert "the full course" in capsys.readouterr().err
     publish(mine)
     git(mine, "remote", "add", "origin", str(tmp_path / "gone"))
     assert "Could not fetch" in refusal() and (mine / LESSON).exists()
