@@ -33,11 +33,19 @@ def _numbers(statement: ast.stmt) -> dict[str, str]:
     return {}
 
 
+def _lone_assignments(tree: ast.Module) -> list[ast.Assign]:
+    """Those that share their line with nothing, and so can be taken out."""
+    starts = Counter(node.lineno for node in tree.body)
+    return [n for n in tree.body if isinstance(n, ast.Assign) and starts[n.lineno] == 1]
+
+
 def _other_uses(tree: ast.Module) -> Iterator[str]:
     """A name that is set, renamed, looked up on a module or put in an f-string."""
     for node in ast.walk(tree):
         match node:
             case ast.Name(name, ast.Store()) | ast.Attribute(_, name) | ast.alias(name, str()):
+                yield name
+            case ast.arg(name) | ast.FunctionDef(name) | ast.ClassDef(name):
                 yield name
             case ast.JoinedStr():
                 yield from re.findall(r"\w+", ast.unparse(node))
@@ -51,14 +59,17 @@ def _fixed(tree: ast.Module) -> Iterator[str]:
                 yield name
             case ast.alias(name, str(other)):
                 yield from (name, other)
-            case ast.JoinedStr() | ast.Global() | ast.Import():
+            case ast.JoinedStr() | ast.Global() | ast.Nonlocal() | ast.Import():
                 yield from re.findall(r"\w+", ast.unparse(node))
             case ast.ImportFrom(module, names, 0) if "brain" not in (module or ""):
                 yield from (one.name for one in names)
-    for statement in (node for node in tree.body if not isinstance(node, ast.FunctionDef)):
-        for part in statement.body if isinstance(statement, ast.ClassDef) else [statement]:
-            if not isinstance(part, ast.FunctionDef):
-                yield from (node.id for node in ast.walk(part) if isinstance(node, ast.Name))
+    classes = [node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+    outer = [*tree.body, *(part for one in classes for part in one.body)]
+    for part in outer:
+        if not isinstance(part, ast.FunctionDef | ast.ClassDef):
+            yield from (node.id for node in ast.walk(part) if isinstance(node, ast.Name))
+    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+    yield from (node.name for node in functions if node not in outer)
 
 
 def _borrowed(trees: dict[str, ast.Module], outside: str) -> tuple[dict[str, str], list[str], set]:
@@ -78,7 +89,8 @@ def _borrowed(trees: dict[str, ast.Module], outside: str) -> tuple[dict[str, str
             else:
                 fixed.add(node.name)
     spare = dict.fromkeys([*fields.get("brain/controller.py", ()), *BUILT_IN.split()])
-    free = [name for name in spare if name not in fixed]
+    functions = [name for name in functions if name not in fixed]
+    free = [name for name in spare if name not in fixed and name not in functions]
     renamed = dict(zip(dict.fromkeys(functions), free[MOST_LOCALS:], strict=False))
     return renamed, free[:MOST_LOCALS], fixed | (set(functions) - set(renamed))
 
@@ -87,11 +99,15 @@ def _over(node: ast.expr | ast.stmt, text: str) -> Edit:
     return node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0, text
 
 
+def _over_name(line: int, column: int, name: str, text: str) -> Edit:
+    return line, column, line, column + len(name.encode()), text
+
+
 def _edits(node: ast.AST, names: dict[str, str], spare: list[str], fixed: set) -> Iterator[Edit]:
     match node:
         case ast.FunctionDef(name):
-            at, line = node.col_offset + len("def "), node.lineno
-            yield line, at, line, at + len(name), name if node.col_offset else names.get(name, name)
+            if name in names and not node.col_offset:
+                yield _over_name(node.lineno, len("def "), name, names[name])
             own = dict.fromkeys(
                 part.arg if isinstance(part, ast.arg) else part.id
                 for part in ast.walk(node)
@@ -102,11 +118,10 @@ def _edits(node: ast.AST, names: dict[str, str], spare: list[str], fixed: set) -
             spare = [*spare, *(f"_{n}" for n in range(len(new)))]
             names, spare = names | dict(zip(new, spare, strict=False)), spare[len(new) :]
         case ast.arg(name) | ast.Name(name) if name in names:
-            at, line = node.col_offset, node.lineno
-            yield line, at, line, at + len(name), names[name]
+            yield _over_name(node.lineno, node.col_offset, name, names[name])
         case ast.ImportFrom(module, aliases, level):
             kept = [ast.alias(names.get(one.name, one.name), one.asname) for one in aliases]
-            kept = [one for one in kept if one.name.isidentifier()]
+            kept = [one for one in kept if not one.name.startswith("(")]  # a number
             yield _over(node, ast.unparse(ast.ImportFrom(module, kept, level)) if kept else "pass")
         case ast.Assign() if set() < _numbers(node).keys() <= names.keys():
             yield _over(node, "")
@@ -118,13 +133,13 @@ def _edits(node: ast.AST, names: dict[str, str], spare: list[str], fixed: set) -
 @lru_cache(maxsize=1)
 def slimmed(outside: str, *sources: tuple[str, bytes]) -> dict[str, bytes]:
     """`outside` is code that calls into these. One that does not parse leaves them all alone."""
-    files = dict(sources)
+    files = {name: re.sub(rb"(?m)^def[ \t]+", b"def ", text) for name, text in sources}
     try:
         trees = {name: ast.parse(text) for name, text in files.items()}
     except SyntaxError:
         return files  # the board will name its line
     uses = Counter(name for tree in trees.values() for name in _other_uses(tree))
-    lines = [node for tree in trees.values() for node in tree.body if isinstance(node, ast.Assign)]
+    lines = [node for tree in trees.values() for node in _lone_assignments(tree)]
     numbers: dict[str, str] = {}
     for found in map(_numbers, lines):
         if all(uses[name] == 1 for name in found):

@@ -147,3 +147,24 @@ def test_slimming_keeps_every_line_and_any_name_that_is_in_doubt():
         trees = map(ast.parse, (sent, (ROOT / "firmware" / name).read_bytes()))
         ours, theirs = ([n.lineno for n in ast.walk(t) if type(n) is ast.Return] for t in trees)
         assert ours == theirs
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "def f():\n n = 1\n def g():\n  nonlocal n\n  n += 1\n g()\n return n",
+        "def f():\n first = 1\n def append():\n  return 1\n return first + append()",
+        "def f():\n def helper():\n  return 2\n return helper()",
+        "def f():\n class Box:\n  size = 2\n return Box.size",
+        "def f():\n größe = 2\n return größe",
+        "def f(GAIN=2):\n return GAIN",
+        "def  twice():\n return 2\ndef  f():\n return twice()",
+        "ONE = 1; one = 1\ndef f():\n return ONE + one",
+        "from math import *\ndef f():\n return sqrt(4)",
+    ],
+)
+def test_slimming_keeps_the_meaning_of_an_edited_firmware(edit):
+    source = f"GAIN = 5\ndef helper():\n return GAIN\n{edit}\n"
+    scope = {}
+    exec(slimmed("f()", ("brain/mine.py", source.encode()))["brain/mine.py"], scope)
+    assert scope["f"]() == 2
