@@ -14,6 +14,7 @@ from course_lib.engine import Function, note_firmware_edits
 from course_lib.engine.rng import TESTING
 from course_lib.learning.environments import CHECKERS
 from course_lib.learning.network import Network
+from course_lib.learning.outside_state import OutsideState
 from course_lib.learning.runs import Evaluation, Run, columns
 from course_lib.physics.arena import FRAME
 from course_lib.progress_bar import in_slices
@@ -89,11 +90,15 @@ def drive_all(
         log[:] = [fleet.rows.copy()]
     elif not (policies or task):
         fleet.advance(2**31)
+    shared = [*functions, *filter(None, [world.task])] if len(fleet.rows) > 1 else []
+    state, periods = OutsideState(shared), 0
     with suppress(NotAsPython):
         while fleet.step(policies, task):
             if log is not None:
                 log.append(fleet.rows.copy())
-        return
+            if (periods := periods + 1).bit_count() == 1:  # ever less often, as a look takes time
+                state.refuse_a_change()
+        return state.refuse_a_change()
     drive_all(fleet, world, functions, 0, log)
 
 

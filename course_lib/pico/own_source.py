@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import ast
 import builtins
-import dis
 import functools
 import inspect
 import linecache
@@ -19,6 +18,7 @@ from types import CodeType, FunctionType, ModuleType
 import numpy as np
 
 from course_lib.learning.network import Network
+from course_lib.learning.outside_state import globals_of, outer_names
 from course_lib.pico import vetting
 from course_lib.pico.board_files import SOURCE, WEIGHTS, sha256
 from course_lib.refusals import InputError
@@ -37,13 +37,6 @@ Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 def refusal(why: str, where: str) -> InputError:
     return InputError(f"Not pushed. {why}" + f"\nIn {where}" * bool(where))
-
-
-def _globals_of(code: CodeType) -> Iterator[str]:
-    yield from (op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL")
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _globals_of(inner)
 
 
 def _is_source_of(node: ast.AST, code: CodeType) -> bool:
@@ -270,11 +263,7 @@ class Source:
     ) -> Iterator[tuple[ast.Name, object]]:
         """Each name that the function takes from its closure or its module, with its value."""
         code = function.__code__
-        wanted = {*_globals_of(code), *code.co_freevars}
-        known = function.__globals__ | {
-            name: cell.cell_contents
-            for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True)
-        }
+        wanted, known = {*globals_of(code), *code.co_freevars}, outer_names(function)
         for node in ast.walk(tree):
             match node:
                 case ast.Attribute(ast.Name(name), part) if name in wanted:

@@ -24,6 +24,7 @@ class NotAsPython(Exception):
 
 def _failure(function: Function, error: Exception, t_s: float) -> InputError:
     """Names the learner's own line, wherever the message is shown."""
+    function = getattr(function, "func", function)  # a partial
     home = getattr(function, "__globals__", None)
     frames = zip(
         traceback.walk_tb(error.__traceback__),
@@ -37,7 +38,7 @@ def _failure(function: Function, error: Exception, t_s: float) -> InputError:
         advice = f" With this kit, seen has {', '.join(vars(error.obj))}."
     elif isinstance(error, AttributeError) and isinstance(error.obj, Told):
         advice = f" A task is told {', '.join(TRUTHS)}."
-    elif isinstance(error, KeyError):
+    elif isinstance(error, KeyError) and "memory" in where:
         advice = f" memory starts each run empty, so try memory.get({error}, 0)."
     return InputError(
         f"Your {getattr(function, '__name__', 'function')} failed {t_s:.2f} s into a run{where}. "

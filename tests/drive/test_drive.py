@@ -1,6 +1,7 @@
 """The duty loop's safety rules, the judge, tracks and line sensors."""
 
 import copy
+import functools
 import math
 import pickle
 
@@ -157,6 +158,8 @@ def divides(seen, memory):
         (divides, r"divides failed 0.53 s.*line \d+: `return 0.5, 0.5 / \(1 - round.*ZeroDivision"),
         (lambda seen, memory: seen.left_cm, "seen has t_s, sonar_cm, line"),
         (lambda seen, memory: memory["last"], r"memory.get\('last', 0\)"),
+        (lambda seen, _: {(0, 1): (1, 0)}[seen.line], r"KeyError: \([^)]*\)\.$"),
+        (functools.partial(divides), r"divides failed.*line \d+"),
         (lambda seen, memory: None, "return two duties"),
         (lambda seen, memory: ("1", "1"), "return two duties"),
         (QTable(), "A table drives in a Twin"),
@@ -261,3 +264,70 @@ def test_a_panel_follows_its_slider():
     panel.set(kp=0.0)
     assert panel.picture.details == "0 succeeded, 20 left the line"
     panel.close()
+
+
+LAST, ERRORS = 0.0, []
+
+
+def with_a_global(seen, memory):
+    global LAST
+    change, LAST = seen.line[0] - LAST, seen.line[0]
+    return 0.5 - change, 0.5 + change
+
+
+def noted(error):
+    ERRORS.append(error)
+    return ERRORS[-2:][0]
+
+
+def with_a_closure():
+    total = 0.0
+
+    def policy(seen, memory):
+        nonlocal total
+        total += seen.line[0] - seen.line[1]
+        return 0.5 - total, 0.5 + total
+
+    return policy
+
+
+def with_a_default(seen, memory, last=[0.0]):  # noqa: B006
+    last[0] = seen.line[0]
+    return 0.5, 0.5
+
+
+class Integrator:
+    total = 0.0
+
+    def __call__(self, seen, memory):
+        self.total += seen.line[0]
+        return 0.5, 0.5
+
+
+@pytest.mark.parametrize(
+    "policy, name",
+    [
+        (with_a_global, "LAST"),
+        (lambda seen, memory: (noted(seen.line[0]), 0.5), "ERRORS"),
+        (with_a_closure(), "total"),
+        (with_a_default, "a default argument"),
+        (Integrator(), "self.total"),
+    ],
+)
+def test_robots_side_by_side_never_share_what_a_function_keeps(policy, name):
+    world = Drive(seconds=0.5)
+    for _ in range(2):  # the second time, it starts from where the first left off
+        with pytest.raises(InputError, match=f"changes {name} as it runs.*memory"):
+            evaluate(policy, world, 3)
+    assert len(replay(policy, world)) == 1
+
+
+def test_constants_chance_and_a_list_in_memory_are_not_shared_state():
+    gains, rng = {"turn": [0.4, np.ones(2), math.nan]}, np.random.default_rng(0)
+
+    def policy(seen, memory):
+        memory.setdefault("errors", []).append(seen.line[0] - seen.line[1])
+        turn = gains["turn"][0] * memory["errors"][-1] + rng.normal(0, 0.01)
+        return 0.5 - turn, 0.5 + turn
+
+    assert evaluate(policy, Drive(seconds=1), 3).counts == {"success": 3}
