@@ -210,7 +210,6 @@ def replay(sensors: dict, width: int) -> Iterator[bool | list | str]:
     policy.room = [bytearray(500) for _ in range(RUN_BYTES // 500)]
     gc.threshold(-1)
     configure(policy.controller, {"sensors": sensors})
-    policy.pilot.hold = 1
     yield safe_duties(policy.controller, policy.pilot, 1.0, 1.0) == (0, 0)
     with open(RECORDED, "rb") as file:
         try:

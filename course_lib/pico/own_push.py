@@ -51,6 +51,11 @@ def _sensors(kit: Kit) -> dict[str, object]:
     return {"line": lines, "heading_deg|turn_deg_s": turning, "left_cm|right_cm": wheels}
 
 
+def _fitted(kit: Kit) -> tuple[object, ...]:
+    wiring = kit.wiring
+    return wiring["gyro"], wiring["encoders"], wiring.get("line_kind"), len(wiring.get("line", ()))
+
+
 class OwnPush(Push):
     other_body = "Its world has another body than this robot. Test it with this kit=."
 
@@ -70,7 +75,7 @@ class OwnPush(Push):
         before, kit = Configuration.on_board(identity.kept, True), self.world.kit
         if identity.virtual and not (self.changes.kit or self.changes.board):
             other_body = body_of(before.kit) != body_of(kit)
-            if not identity.kept or other_body or _sensors(before.kit) != _sensors(kit):
+            if not identity.kept or other_body or _fitted(before.kit) != _fitted(kit):
                 self.changes = self.changes._replace(kit=kit)
                 identity = identity._replace(kept=None) if other_body else identity
         self.checked = not identity.machine  # nothing can check a folder's files
@@ -109,7 +114,8 @@ class OwnPush(Push):
             raise PicoError(f"Your code ran here, but failed on the board. {error}\n{failed}")
         duties, took_us = np.array(answers)[:, :2], np.array(answers)[:, 2]
         wrong, expected = differing(duties, self.rehearsal.duties), self.rehearsal.duties
-        if len(wrong) > NEAR_THRESHOLDS * len(duties):
+        # The virtual Pico has the notebook's 64 bits, so rounding excuses nothing there.
+        if len(wrong) > (0 if self.here.simulated else NEAR_THRESHOLDS * len(duties)):
             raise PicoError(
                 f"The board answers otherwise than the notebook in {len(wrong)} of {len(duties)} "
                 f"steps: first in step {wrong[0]}, with {duties[wrong[0]].round(3).tolist()} for "

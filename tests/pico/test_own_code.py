@@ -215,13 +215,18 @@ def ordered(seen, memory):
     return next(duty for duty in duties.values()), 0
 
 
+def ordered_at_first(seen, memory):
+    return ordered(seen, memory) if seen.t_s < 0.06 else (0.5, 0.5)
+
+
 def backward(seen, memory):
     return seen.line[::-1]
 
 
 @slow
 @pytest.mark.parametrize(
-    "function, words", [(ordered, "answers otherwise"), (backward, r"board.*seen.line\[::-1\]")]
+    "function, words",
+    [(ordered_at_first, "answers otherwise.* in 3 of"), (backward, r"board.*seen.line\[::-1\]")],
 )
 def test_code_that_differs_on_the_board_never_drives(board, function, words):
     with pytest.raises(pico.PicoError, match=words):
@@ -229,6 +234,11 @@ def test_code_that_differs_on_the_board_never_drives(board, function, words):
     with pytest.raises(pico.PicoError, match="did not pass the check"):
         pico.run(board.port)
     assert drives(board) == []
+
+
+def test_the_virtual_pico_takes_on_another_kind_of_line_sensor(board):
+    pico.push(follow, board.port, world=oval(seconds=0.2, kit=CAR.but(line="digital")))
+    assert "line=analog" in repr(pico.push(follow, board.port, world=oval(seconds=0.2)))
 
 
 def test_tables_and_networks_replace_each_other_and_the_robot_stays(board):
