@@ -55,6 +55,8 @@ class Track(Pictured):
     """
 
     def __init__(self, points: ArrayLike, *, closed: bool = True, tape_cm: float = 1.9) -> None:
+        if isinstance(points, str):
+            raise InputError(f"Track takes points. For a ready one: Track.preset({points!r:.30}).")
         given = _pairs(points, "A track's points", "[(0, 0), (80, 0), (80, 60), (0, 60)]")
         self.closed, self.tape_cm = flag("closed", closed), number("tape_cm", tape_cm, 0.5, 6)
         path = given @ [1, 1j]
@@ -85,10 +87,11 @@ class Track(Pictured):
         near = abs(path - path[:, None]) < np.minimum(APART_CM, between / 2.5)
         if near.any():
             place = path[np.argwhere(near)[0, 0]]
+            other = "closed=False if it is not a loop" if self.closed else "closed=True for a loop"
             raise InputError(
-                f"Near ({place.real:.0f}, {place.imag:.0f}) the tape crosses itself, doubles back "
-                f"or passes within {APART_CM:g} cm of itself. Move the points apart, check their "
-                "order, or give closed=False if it is not a loop."
+                f"Near ({place.real:.0f}, {place.imag:.0f}) the tape crosses itself, passes "
+                f"within {APART_CM:g} cm of itself or has a corner of under 50 degrees. Move the "
+                f"points apart, check their order, or give {other}."
             )
 
     @classmethod

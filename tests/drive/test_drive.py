@@ -331,3 +331,16 @@ def test_constants_chance_and_a_list_in_memory_are_not_shared_state():
         return 0.5 - turn, 0.5 + turn
 
     assert evaluate(policy, Drive(seconds=1), 3).counts == {"success": 3}
+
+
+@pytest.mark.parametrize(
+    "points, closed, words",
+    [
+        ([*BOX, BOX[0]], False, "closed=True for a loop"),
+        ([(0, 0), (100, 0), (0, 60)], True, "corner of under 50 degrees"),
+        ("oval", True, r"Track.preset\('oval'\)"),
+    ],
+)
+def test_a_track_as_people_type_it_is_refused_with_its_own_fix(points, closed, words):
+    with pytest.raises(InputError, match=words):
+        Track(points, closed=closed)
