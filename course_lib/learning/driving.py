@@ -28,7 +28,7 @@ from course_lib.worlds.drive_description import INPUTS, DriveDescription
 from course_lib.worlds.drive_episode import OUTCOME, REWARD, STEPS, TOTAL, TRUTH, TRUTHS
 from course_lib.worlds.fleet import Fleet, settle
 from firmware.brain.controller import OUT_OF_TIME, RUNNING
-from firmware.brain.pilot import LEFT_DUTY, LINE, READINGS, RIGHT_DUTY
+from firmware.brain.pilot import LEFT_DUTY, LINE, READINGS, RIGHT_DUTY, T_S
 
 TOGETHER = 50  # robots that advance side by side
 
@@ -188,7 +188,9 @@ def judged(
     task = Task(description.task, 1, names)
     for step in range(1, len(rows)):
         row, code = rows[step], task.code_of(ending) if step == len(rows) - 1 else RUNNING
-        row[TRUTH + TRUTHS.index("time_up")] = code == OUT_OF_TIME
+        # A board that was pushed for a shorter run has not lasted this world's time.
+        lasted = row[T_S] > description.seconds - description.period_ms / 1000
+        row[TRUTH + TRUTHS.index("time_up")] = code == OUT_OF_TIME and lasted
         truth: Any = episode.told(row.tolist())
         row[REWARD], row[OUTCOME] = episode.verdict(judge, truth, code, description.period_ms)
         if description.task:

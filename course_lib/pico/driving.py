@@ -102,6 +102,11 @@ def _drive(
 def _run_own_code(board: Board, pushed: Drive, pace: float, watch: bool) -> LoggedRun | DutyRun:
     """On a virtual Pico. It cannot print while its wheels turn, so there is nothing to draw yet."""
     world, episode, scene = simulation.current.next_drive(pushed)
+    if (world.place, world.kit) != (pushed.place, pushed.kit):
+        print(
+            "It drives in the world that pico.simulate was given, which has another place or kit "
+            "than the push's. For the push's own, call pico.simulate(world) again."
+        )
     code = script(on_board.tell_rig, "pace", pace) + script(on_board.drive_watched, True)
     steps = [*simulation.placing(scene), Exec(code)]
     logged, _ = _drive(board, steps, RUN_S / min(pace or 1, 1), watch, None)

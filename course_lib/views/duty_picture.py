@@ -73,7 +73,11 @@ def compare_duties(given: Any, policy: Any, world: Drive, seed: int) -> Picture:
             "With a Drive, compare takes a function's or a network's runs on a board. Drive one, "
             'and give pico.run() or pico.fetch_log(of="functions").'
         )
-    simulated, wanted = replay(policy, world, 20, seed), Source(policy).id
+    simulated = replay(policy, world, 20, seed)
+    try:
+        wanted = Source(policy).id
+    except InputError:
+        wanted = "which no board could run"
     if not (logged := [run for run in runs if run.policy_id == wanted]):
         raise InputError(
             f"These runs were driven by other code, or other constants, than this ({wanted}). Give "

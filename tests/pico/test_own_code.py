@@ -82,8 +82,16 @@ def test_a_function_drives_as_on_the_twin_and_its_log_comes_back(own, tmp_path):
     assert again.steps.tobytes() == run.steps.tobytes() and again.simulated
     assert "Its period was 25.0 ms" in views.compare(log, follow, world).svg()
     assert "out of time" in run._repr_mimebundle_()["text/html"]
-    with pytest.raises(ValueError, match="other code"):
-        views.compare(log, lambda seen, memory: (0, 0), world)
+    for edited in (lambda seen, memory: (0, 0), lambda seen, memory: np.zeros(2)):
+        with pytest.raises(ValueError, match="other code"):
+            views.compare(log, edited, world)
+
+
+def test_a_shorter_run_is_no_success_in_the_world_of_an_earlier_simulate(own, capsys):
+    pico.simulate(Drive(Track.preset("straight")))
+    pico.push(follow, own.port, world=oval(seconds=0.5))
+    assert pico.run(own.port).truth.outcome == "out of time"
+    assert "another place or kit" in capsys.readouterr().out
 
 
 def for_ever():
