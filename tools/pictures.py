@@ -4,11 +4,24 @@ import re
 import shutil
 import tempfile
 
-from course_lib import replay, views
+from course_lib import Maze, replay, views
 from course_lib.files import course_root, write_atomically
 from course_lib.lessons.demo import entrant
 
 IMAGES = course_root() / "docs" / "images"
+LIVING_ROOM = Maze(
+    """
+    G . . . . . .
+    . . . . P . P
+    F F F . . . .
+    F F F . P . P
+    . . . . . . .
+    S . . . . . .
+    """,
+    cell_cm=40,
+    start_heading="north",
+    size_cm=(300, 240),
+)
 
 
 def race() -> None:
@@ -36,7 +49,6 @@ def panel() -> None:
 
 def room_panel() -> None:
     from tests.browser.lab import jupyter_lab, run_all, write_notebook
-    from tools.figures import LIVING_ROOM
 
     code = 'from course_lib import Kit, views\nviews.RoomPanel("room.txt", Kit.preset("2wd"))'
     with tempfile.TemporaryDirectory() as folder:

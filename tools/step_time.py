@@ -36,10 +36,11 @@ def loops() -> tuple[int, int]:
     machine = SimpleNamespace(**dict.fromkeys(("ADC", "I2C", "PWM", "Pin", "Timer"), Part))
     machine.time_pulse_us = max
     gc.threshold = bool  # type: ignore[attr-defined]
-    sys.modules.update(time=time, machine=machine, rp2=SimpleNamespace(bootsel_button=bool))
+    rp2 = SimpleNamespace(bootsel_button=bool)
+    sys.modules.update(time=time, machine=machine, rp2=rp2)  # type: ignore[call-overload]
     sys.path.insert(0, str(Path(firmware.__file__).parent))
-    import own_code
-    from brain import controller, pilot, watching
+    import own_code  # type: ignore[import-not-found]
+    from brain import controller, pilot, watching  # type: ignore[import-not-found]
 
     kit = Kit.preset("xrp")
     state, duty_loop = controller.Controller(bytearray(1)), pilot.Pilot()

@@ -75,12 +75,12 @@ class Twin(World):
     ) -> None:
         shared = {"maze": maze, "task": task, "rewards": rewards, "sensor_noise": sensor_noise}
         fleet = {"floor": floor, "flaws": flaws, "scale": scale, "robots": robots, "events": events}
-        fleet |= {"day": day, "actual": actual}
+        today = {"day": day, "actual": actual}
         control = {"calibration": calibration, "safety": safety, "oracle": oracle}
         build = {"kit": kit, "driver": driver, "decay": decay, "gyro": gyro, "encoders": encoders}
         functions = {"band": band, "smooth": smooth}
         super().__init__(
-            render_mode, {**shared, **settings, **fleet, **build, **control, **functions}
+            render_mode, {**shared, **settings, **fleet, **today, **build, **control, **functions}
         )
 
     def draw(self, count: int = 1, seed: int = 0) -> list[Robot]:
