@@ -22,7 +22,7 @@ from course_lib.refusals import InputError
 from course_lib.robot.kit import Kit
 from course_lib.robot.parameters import Robot
 from course_lib.worlds import drive_episode as episode
-from course_lib.worlds.asking import NotAsPython, Policies, Task
+from course_lib.worlds.asking import Asker, NotAsPython, Policies, Task
 from course_lib.worlds.drive import Drive
 from course_lib.worlds.drive_description import INPUTS, DriveDescription
 from course_lib.worlds.drive_episode import OUTCOME, REWARD, STEPS, TOTAL, TRUTH, TRUTHS
@@ -84,21 +84,24 @@ def drive_all(
     fleet.advance(0)
     policies = Policies(functions, world) if functions else None
     task = world.task and Task(world.task, len(fleet.rows), fleet.outcomes)
-    for asker in filter(None, (policies, task)):
+    askers: list[Asker] = [asker for asker in (policies, task) if asker]
+    for asker in askers:
         asker.compile_for(in_all * 1000 * world.seconds / world.period_ms)
     if log is not None:
         log[:] = [fleet.rows.copy()]
     elif not (policies or task):
         fleet.advance(2**31)
-    shared = [*functions, *filter(None, [world.task])] if len(fleet.rows) > 1 else []
-    state, periods = OutsideState(shared), 0
+    states, periods = [OutsideState(asker) for asker in askers if len(fleet.rows) > 1], 0
     with suppress(NotAsPython):
         while fleet.step(policies, task):
             if log is not None:
                 log.append(fleet.rows.copy())
             if (periods := periods + 1).bit_count() == 1:  # ever less often, as a look takes time
-                state.refuse_a_change()
-        return state.refuse_a_change()
+                for state in states:
+                    state.look()
+        for state in states:
+            state.refuse_if_shared()
+        return
     drive_all(fleet, world, functions, 0, log)
 
 

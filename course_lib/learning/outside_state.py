@@ -14,6 +14,7 @@ import numpy as np
 
 from course_lib.engine import Function
 from course_lib.refusals import InputError
+from course_lib.worlds.asking import Asker
 
 MOST_ITEMS = 100  # that are looked at in one list or dict
 
@@ -70,8 +71,9 @@ def _values(name: str, value: Any, homes: set, met: dict[int, Any]) -> Iterator[
 class OutsideState:
     """Made before the functions are called."""
 
-    def __init__(self, functions: Iterable[Function]) -> None:
-        self.functions = list({id(function): function for function in functions}.values())
+    def __init__(self, asker: Asker) -> None:
+        self.asker, self.change = asker, ""
+        self.functions = list({id(function): function for function in asker.functions}.values())
         self.before = list(map(self._now, self.functions))
 
     @staticmethod
@@ -80,15 +82,18 @@ class OutsideState:
         name = getattr(own, "__name__", "self")
         return list(_values(name, function, {"__main__", getattr(own, "__module__", None)}, {}))
 
-    def refuse_a_change(self) -> None:
+    def look(self) -> None:
         for function, before in zip(self.functions, self.before, strict=True):
             for old, new in zip_longest(before, self._now(function)):
-                if old == new:
-                    continue
-                name, _ = new or old
-                raise InputError(
-                    f"Your {getattr(function, '__name__', 'function')} changes {name} as it runs. "
-                    "Many robots drive side by side, and they would all share it. Keep what must "
-                    'last from step to step in memory, as in memory["last"] = error. To see a '
-                    "run's readings, use replay(policy, world)[0].steps."
-                )
+                if old != new and not self.change:
+                    name = getattr(function, "__name__", "function")
+                    self.change = f"Your {name} changes {(new or old)[0]} as it runs"
+
+    def refuse_if_shared(self) -> None:
+        """After the runs. What is only written, such as a list of readings, does no harm."""
+        self.look()
+        if self.change and not self.asker.answers_alike_alone():
+            raise InputError(
+                f"{self.change}. Many robots drive side by side, and they would all share it. Keep "
+                'what must last from step to step in memory, as in memory["last"] = error.'
+            )

@@ -16,6 +16,7 @@ from firmware.brain.controller import RUNNING, Sensors
 from firmware.brain.pilot import T_S, Seen, duties_of, seen_of
 
 WORTH_COMPILING = 300_000  # calls, which take Python about as long as compiling does
+MOST_KEPT = 400  # periods, whose questions can be asked again
 
 
 class NotAsPython(Exception):
@@ -53,6 +54,7 @@ class Asker:
         self.functions = functions
         self.memories: list[dict] = [{} for _ in functions]
         self._code: Function | None = None
+        self._kept: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
 
     def ask(self, run: int, row: list[float]) -> tuple[float, float]:
         raise NotImplementedError
@@ -74,9 +76,23 @@ class Asker:
             self._memory = np.full((len(each), len(each[0].keys)), np.nan)
             self._code = translated_code(each[0].source)
 
+    def answers_alike_alone(self) -> bool:
+        """Asks each run's questions again, with no other run's in between."""
+        if not self._kept:
+            return True
+        runs, rows, answers = map(np.concatenate, zip(*self._kept, strict=True))
+        order = np.argsort(runs, kind="stable")
+        self.memories = [{} for _ in self.functions]
+        again = list(map(self.ask, runs[order].tolist(), rows[order].tolist()))
+        return np.array_equal(again, answers[order], equal_nan=True)
+
     def __call__(self, rows: np.ndarray, running: np.ndarray) -> np.ndarray:
         if not self._code:
-            return np.array(list(map(self.ask, running.tolist(), rows[running].tolist())))
+            asked = rows[running]
+            answers = np.array(list(map(self.ask, running.tolist(), asked.tolist())))
+            if len(self._kept) < MOST_KEPT:
+                self._kept.append((running, asked, answers))
+            return answers
         answers = np.empty((len(running), 2))
         try:
             self._code(rows, running, self._memory, self._numbers, answers)

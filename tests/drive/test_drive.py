@@ -292,8 +292,8 @@ def with_a_closure():
 
 
 def with_a_default(seen, memory, last=[0.0]):  # noqa: B006
-    last[0] = seen.line[0]
-    return 0.5, 0.5
+    before, last[0] = last[0], seen.line[0]
+    return 0.5, before
 
 
 class Integrator:
@@ -301,7 +301,7 @@ class Integrator:
 
     def __call__(self, seen, memory):
         self.total += seen.line[0]
-        return 0.5, 0.5
+        return 0.5, self.total / 100
 
 
 @pytest.mark.parametrize(
@@ -320,6 +320,15 @@ def test_robots_side_by_side_never_share_what_a_function_keeps(policy, name):
         with pytest.raises(InputError, match=f"changes {name} as it runs.*memory"):
             evaluate(policy, world, 3)
     assert len(replay(policy, world)) == 1
+
+
+def test_a_function_may_note_what_it_sees_in_a_list_outside():
+    def noting(seen, memory):
+        ERRORS.append(seen.line)
+        memory["steps"] = memory.get("steps", 0) + 1
+        return 0.5, 0.5 + memory["steps"] / 1000
+
+    assert evaluate(noting, Drive(seconds=0.5), 3).counts == {"success": 3}
 
 
 def test_constants_chance_and_a_list_in_memory_are_not_shared_state():
