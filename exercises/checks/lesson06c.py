@@ -1,5 +1,6 @@
 """Checks for exercises 06c."""
 
+from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
 
@@ -17,7 +18,7 @@ lost = Exercise(
 )
 
 
-def _errors(answer: Any, readings: list[tuple[float, float]]) -> list[float]:
+def _errors(answer: Any, readings: Sequence[tuple[float, ...]]) -> list[float]:
     memory: dict[str, Any] = {}
     return [plain(answer(left, right, memory), float) for left, right in readings]
 
