@@ -24,7 +24,11 @@ def _in_words(row: int, col: int, heading: int) -> str:
 
 def _is_at(grid: Any, state: Any, pose: Pose, case: str) -> None:
     found = grid.row, grid.col, grid.heading
-    hint = " A heading goes round from 0 to 3: use `% 4`." * (grid.heading not in range(4))
+    hint = ""
+    if grid.heading not in range(4):
+        hint = " A heading goes round from 0 to 3: use `% 4`, with brackets round the sum."
+    elif found[:2] != pose[:2]:
+        hint = " The robot is wherever `self.row` and `self.col` say."
     require(
         found == pose,
         f"{case} the robot should be in {_in_words(*pose)}. Yours is in {_in_words(*found)}.{hint}",
@@ -103,8 +107,8 @@ class Scripted(gym.Env[int, int]):
         )
         require(
             isinstance(action, Integral) and 0 <= int(action) < len(self.extra),
-            f"It chose {action!r} in a world with {len(self.extra)} actions. An action is a "
-            "column's number: `argmax` gives that, and `max` gives the value.",
+            f"It chose {action}, which is not an action in our small test world. An action is a "
+            "column's number in `q[state]`: `argmax` gives that, and `max` gives the value.",
         )
         step = self.to_come.pop(0)
         step = step._replace(reward=step.reward + self.extra[action])

@@ -7,6 +7,7 @@ import numpy as np
 from course_lib.grading import plain, require
 
 FORWARD, LEFT, RIGHT, STOP = range(4)
+MOVES = ("forward", "left", "right", "stop")
 DISTANCE = (
     "The speed is the mean of the wheels', and each slice adds `speed * dt` to the old place."
 )
@@ -35,9 +36,10 @@ def rolls(simulate: Any) -> None:
         )
         if north and np.allclose(trail[-1], (east, -north), atol=0.5):
             slip = "It turns the wrong way. A faster right wheel makes the angle grow."
+        moves = ", ".join(MOVES[action] for action in actions)
         require(
             np.allclose(trail[-1], (east, north), atol=0.5),
-            f"With the actions {actions} and a mismatch of {mismatch}, the robot should end "
+            f"After [{moves}] with a mismatch of {mismatch}, the robot should end "
             f"{_place(east, north)}. Yours ends {_place(*trail[-1])}. {slip}",
         )
     require(isinstance(simulate([FORWARD], 0), np.ndarray), "Return `np.array(trail)`.")

@@ -33,7 +33,7 @@ def takes_the_median(filtered: Any) -> None:
 def forbids_only_forward(shield: Any) -> None:
     for action in ("forward", "turn_left", "turn_right", "stop"):
         for cm in (50, 5, 7.9, 8, 0, 400):
-            wanted, why = action, "The rule forbids only driving forward."
+            wanted, why = action, "The rule forbids only driving forward, so return `action`."
             if action == "forward" and cm < 8:
                 wanted, why = "turn_right", "Under 8 cm it must turn, or it would crash or park."
             elif action == "forward":

@@ -8,6 +8,6 @@ shows("Solved, and you did not change", arrivals(firm, firm_q) == 1)
 says("arrives in {} run in ten", 10 * before)
 shows("arrives about three times in four", 0.7 < after < 0.78)
 shows(
-    "it aims straight away from it",
+    "the arrow points directly away from it",
     slippery_q[[4, 8, 9, 10, 13]].argmax(1).tolist() == [0, 3, 1, 0, 2],
 )
