@@ -14,7 +14,7 @@ from course_lib import files
 from course_lib.arguments import one_of
 from course_lib.display import Pictured
 from course_lib.learning.runs import Run, columns
-from course_lib.pico.diagnosis import diagnose
+from course_lib.pico.diagnosis import ENDINGS, diagnose
 from course_lib.pico.duty_logs import DutyLog, parse_duties
 from course_lib.refusals import InputError
 from firmware.brain.controller import ACTIONS, HEADINGS
@@ -108,11 +108,7 @@ def _lines(run: LoggedRun) -> Iterable[str]:
 def _whole_rows(text: str) -> str:
     """Power loss can cut the last row. With no line end, it counts only if it ends a run."""
     head, _, last = text.rstrip("\0").rpartition("\n")
-    ends_run = re.search(
-        r"(arrived|steps|time|state|dead|stuck|surprised|button|stalled|lost|interrupted|error)\W*$",
-        last,
-        re.I,
-    )
+    ends_run = re.search(rf"\b(arrived|{'|'.join(ENDINGS)})\W*($|[,;\t|])", last, re.I)
     return text.rstrip("\0") if ends_run or not head or "event" in last.lower() else head
 
 

@@ -253,6 +253,7 @@ class Belief:
         self.turned = 0.0  # since the last move: 1 to the left, -1 to the right
         self.doubt = 0
         self.stuck = 0
+        self.blocked = 0
         self.checking = False  # that it has arrived
 
 
@@ -312,7 +313,7 @@ def reset_controller(controller: Controller) -> None:
         sides.seen_cm[i] = sides.since_cm[i] = 2 * SILENT_CM
     belief = controller.belief
     belief.cell, belief.turned, belief.checking = -1, 0.0, False
-    belief.doubt = belief.stuck = 0
+    belief.doubt = belief.stuck = belief.blocked = 0
     estimator.speed = estimator.boost = estimator.today = 1.0
     for i in range(MAX_WEIGHTS):
         estimator.ratios[i] = 1.0

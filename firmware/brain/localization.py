@@ -43,7 +43,7 @@ CASTER_DEG = 2.0  # a caster that swings back after a turn carries the turn on b
 
 TURN_SUFFERS = 1.14  # a turn runs on less duty than a straight, so a slow day costs it more
 LOST_SHARE = 1.15  # of the time that a turn loses, which a straight loses too
-MOST_DOUBT, MOST_STUCK = 4, 2
+MOST_DOUBT, MOST_STUCK, MOST_BLOCKED = 4, 2, 3
 
 
 def start_estimate(controller: Controller) -> None:
@@ -80,6 +80,8 @@ def after_move(controller: Controller, driven_cm: float, bend: float, counted_cm
     blur(kalman, AHEAD, SLIP * driven_cm)
     blur(kalman, SPEED, SPEED_DRIFT)
     belief.turned = 0.0
+    if counted_cm:
+        belief.blocked = 0
 
 
 def after_turn(controller: Controller, side: float, turned: float, quarter: bool) -> None:
@@ -149,10 +151,12 @@ def weigh_doubt(controller: Controller, before_cm: float, drove: bool) -> None:
         belief.stuck += 1
     # Something that is not on the map may stand to one side. Nothing lets an echo through a wall.
     further = reading_cm > controller.landmark.clear_cm
-    if controller.config.use_wall and (further or not heard or too_close(clearance_cm(controller))):
-        belief.doubt += 1
+    if controller.config.use_wall:
+        near = too_close(clearance_cm(controller))
+        belief.doubt += further or near or not heard
+        belief.blocked += near  # or it would turn away, turn back and try again for ever
     if controller.safety.on and not controller.ending:
-        if belief.stuck >= MOST_STUCK:
+        if belief.stuck >= MOST_STUCK or belief.blocked >= MOST_BLOCKED:
             end_run(controller, STALLED)
         elif belief.doubt >= MOST_DOUBT:
             end_run(controller, LOST)

@@ -93,6 +93,13 @@ def test_a_failed_run_is_not_logged_as_arrived(fault, primitives, gyro):
         assert runs[0].ending == "stalled" and runs[0].decisions < 6
 
 
+def test_it_gives_up_at_a_box_that_blocks_its_way():
+    hall = Maze(". . . . .\nS . . . G\n. . . . .")
+    blocked = MEASURED.but(maze=hall, actual=str(hall).replace("S . . .", "S . # ."))
+    result = evaluate(robust(hall), blocked, 50)
+    assert result.counts.get("stalled", 0) >= 40 and np.median(result.steps) < 10
+
+
 @pytest.mark.slow
 def test_a_caster_crosses_a_room_on_mujoco_through_the_firmware_and_knows_it():
     room, kit = living_room(3), Kit.preset("2wd")

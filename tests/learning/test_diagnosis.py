@@ -1,6 +1,8 @@
 """A log says in words what went wrong, and nothing when all went well."""
 
 from pathlib import Path
+from course_lib.pico.logs import parse_log
+from pathlib import Path
 
 import pytest
 
@@ -65,3 +67,10 @@ def test_a_roaming_robot_is_meant_to_meet_things_and_run_out_of_steps():
 def test_a_run_whose_ending_was_lost_does_not_pass_for_a_good_one(ending):
     (words,) = eastwards([90, 65, 40], ending)[0].findings
     assert "where its ending should be" in words
+
+
+def test_a_last_row_with_a_note_and_no_line_end_still_ends_its_run():
+    head, *rows = (Path(__file__).parents[1] / "samples/log_v1.csv").read_text().splitlines()
+    noted = "\n".join([head, rows[0] + ",notes", *(row + ",seen" for row in rows[1:])])
+    assert parse_log(noted)[-1].ending == parse_log("\n".join([head, *rows, ""]))[-1].ending
+    assert parse_log(noted)[-1].ending != "cut short"
