@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from course_lib import Event, Kit, Maze, MujocoTwin, QTable, Twin, replay
+from course_lib import Event, Kit, Maze, MujocoTwin, QTable, Twin, evaluate, replay
 from course_lib.calibration.result import Calibration
 from course_lib.engine.rng import TESTING
 from course_lib.learning.recipes import best_candidate
@@ -66,6 +66,15 @@ def is_false_arrival(run: FirmwareRun) -> bool:
     return run.ending == "arrived" and not run.is_there
 
 
+def needless_give_ups(trial: Trial, runs: list[FirmwareRun]) -> int:
+    """Those that were at the goal already, or get there when the safety rules are lifted."""
+    quits = [n for n, run in enumerate(runs) if run.ending in GIVING_UP and run.outcome != "crash"]
+    if not quits:
+        return 0
+    dogged = evaluate(trial.table, trial.world.but(safety=False), quits[-1] + 1, trial.seed)
+    return sum(runs[n].outcome == "success" or bool(dogged.successes[n]) for n in quits)
+
+
 def arrivals(name: str) -> None:
     each = [firmware_runs(table, world, RUNS, seed) for table, world, seed in trials(name)]
     runs = [run for some in each for run in some]
@@ -76,7 +85,7 @@ def arrivals(name: str) -> None:
         f"{100 * np.mean([trial.table.validation or 0.0 for trial in trials(name)]):.1f}",
         f"{100 * arrived.reshape(-1, RUNS).mean(axis=1).min():.0f}",
         count(runs, is_false_arrival),
-        count(runs, lambda run: run.ending in GIVING_UP and run.outcome != "crash"),
+        str(sum(map(needless_give_ups, trials(name), each))),
         f"{np.mean([run.seconds for run in runs if run.outcome == 'success']):.0f} s",
     )
 

@@ -23,7 +23,8 @@ ENDINGS = {
     "lost": "Its readings did not bear out the map or the goal. Check the room against the map, "
     "and put it down on its start, facing the right way.",
     "stalled": "It could not get on: its way was blocked, or its sensors did not show its moves. "
-    "Clear the way, free its wheels and charge it. If it was moving freely, run pico.check_wiring().",
+    "Clear the way, free its wheels and charge it. If it was moving freely, run "
+    "pico.check_wiring().",
     "gyro lost": "The gyro stopped answering, or froze. Check its wires: pico.check_wiring().",
     "button": "Its button was pressed. Put it back on its start to run again.",
     "interrupted": "It was stopped from the computer. Put it back on its start to run again.",

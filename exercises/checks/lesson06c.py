@@ -40,7 +40,8 @@ def remembers_the_side(answer: Any) -> None:
     dark, white = varied(0.6, 0.4, 0.9), [(0.1, 0.15), (0.15, 0.1), (0.1, 0.15)]
     require(_errors(answer, white) == [0, 0, 0], "Before any tape has been seen, return 0.")
     for side, name in ((1, "left"), (-1, "right")):
-        found = _errors(answer, [(0.1, dark)[::side], (dark, 0.1)[::side], *white])[2:]
+        crossing = [(0.1, dark), (dark, 0.1)][::side]
+        found = _errors(answer, [*crossing, *white])[2:]
         require(
             found == [side] * 3,
             f"The tape was last seen on the {name}, and three white ticks then gave {found}. Each "

@@ -1,8 +1,6 @@
 """A log says in words what went wrong, and nothing when all went well."""
 
 from pathlib import Path
-from course_lib.pico.logs import parse_log
-from pathlib import Path
 
 import pytest
 
