@@ -6,9 +6,14 @@ from typing import Any
 from course_lib.grading import plain, require
 
 
+class _Seen(SimpleNamespace):
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"Use `seen.t_s` and `seen.heading_deg` here, and not `seen.{name}`.")
+
+
 def steers(steer: Any) -> None:
     def duties(t_s: float, heading: float, memory: dict, *gain: float) -> tuple[float, float]:
-        answer = steer(SimpleNamespace(t_s=t_s, heading_deg=heading), memory, *gain)
+        answer = steer(_Seen(t_s=t_s, heading_deg=heading), memory, *gain)
         is_pair = isinstance(answer, tuple | list) and len(answer) == 2
         require(is_pair, "Return two duties, the left and the right, as in `return 0.6, 0.6`.")
         return plain(answer[0], float), plain(answer[1], float)

@@ -39,11 +39,17 @@ def follows(follow: Any) -> None:
     _drives(follow, [left], (0.5, 0.4, 0, 0), (0.26, 0.74), "Turn by `kp` times the error.")
     _drives(follow, [right], (0.5, 0.5, 0, 0), (0.8, 0.2), "Turn by `kp` times the error.")
     _drives(follow, [left], (0.5, 0.4, 1, 0), (0.26, 0.74), "At first, the change is 0.")
-    change = "Add `kd` times the error minus the last error, and keep the error in `memory`."
+    change = (
+        "The change is the error minus the last error. Add `kd` times that to `turn`, and keep "
+        "the error in `memory`."
+    )
     _drives(follow, [(0.7, 0.2), (0.5, 0.2)], (0.5, 0.8, 1, 0), (0.46, 0.54), change)
     _drives(follow, [middle, left, (0.7, 0.2)], (0.5, 0.8, 2, 0), (0.3, 0.7), change)
+    braking = (
+        "Take `brake` times `abs(error)` off the speed, in a bend either way, and make both duties "
+        "from what is left."
+    )
     for line, wanted in ((left, (0.26, 0.74)), (right, (0.74, 0.26))):
-        braking = "Take `brake` times `abs(error)` off the speed, in a bend either way."
         _drives(follow, [line], (0.8, 0.4, 0, 0.5), wanted, braking)
 
 

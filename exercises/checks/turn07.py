@@ -30,7 +30,11 @@ def randomizes(fleet: Any) -> None:
                 values.shape == (COUNT,), f"Draw `count` values of `{name}`, one for each drone."
             )
             wanted, found = nominal + width * np.array([down, up]), [values.min(), values.max()]
-            advice = "See the table." if width == 1 else "Multiply only the random part by `width`."
+            advice = (
+                f"See the table: start from {nominal:g}, and draw only how far it strays."
+                if width == 1
+                else "Multiply only the random part by `width`."
+            )
             require(
                 np.allclose(found, wanted, rtol=0, atol=0.03 * (up - down)),
                 f"At width {width}, `{name}` runs from {found[0]:.3g} to {found[1]:.3g}. It should "

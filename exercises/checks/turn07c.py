@@ -33,8 +33,8 @@ def _one_generation(generation: Any, size: int, spread: float) -> None:
     )
     require(
         new.shape == (size,),
-        f"The new weights should be one row of {size}, but have the shape {new.shape}. Average "
-        "with `.mean(axis=0)`.",
+        f"The new weights should be one row of {size}, but have the shape {new.shape}. Pick six "
+        "rows with a slice, and average them with `.mean(axis=0)`.",
     )
     ranked = asked[0][np.argsort(asked[0][:, 1] - asked[0][:, 0])]
     require(
@@ -43,7 +43,8 @@ def _one_generation(generation: Any, size: int, spread: float) -> None:
     )
     require(
         np.allclose(new, ranked[:6].mean(axis=0)),
-        "The new weights should be the mean of the six rows of `tried` with the highest returns.",
+        "The new weights should be the mean of the six rows of `tried` with the highest returns. "
+        "Does `best` hold six row numbers, and do they pick rows of `tried`?",
     )
 
 

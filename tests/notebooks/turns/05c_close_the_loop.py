@@ -7,6 +7,7 @@ RIGHT = {
 WRONG = {
     "my_steer": {
         "sign is wrong": ("-gain * error", "gain * error"),
+        "not `seen.heading`": ("seen.heading_deg", "seen.heading"),
         "Use `gain`": ("-gain * error", "-0.02 * error"),
         "give it to the other": ("0.6 + turn", "0.6"),
         "limit is 0.3": ("max(-0.3, min(0.3, turn))", "min(0.3, turn)"),
