@@ -27,11 +27,11 @@ best = max(tables, key=lambda one: evaluate(one, usual).success_rate)
 
 
 def after_rounds(count):
-    found = [calibrate(drive_straight, spin, count) for _ in range(6)]
+    found = [calibrate(averaged(drive_straight), averaged(spin), count) for _ in range(3)]
     return np.mean([evaluate(best, twin.but(calibration=one), 100).success_rate for one in found])
 
 
-assert after_rounds(1) < 0.3 and after_rounds(6) > 0.6
+assert after_rounds(1) < 0.3 and after_rounds(6) > 0.7
 
 # The panel: both figures must be right, each within a narrow range.
 turn_ms = mine.turn_left_ms
