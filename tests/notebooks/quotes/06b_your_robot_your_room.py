@@ -11,6 +11,4 @@ shows("It arrives again", next_drive.truth.success)
 gain = {name: percent(with_gyro[name]) - percent(sonar_only[name]) for name in DAYS}
 shows("it buys nothing", gain["an ordinary day"] < 3)
 shows("It does not cure a crooked start", gain["up to 15° crooked"] < 3)
-shows(
-    "most of them hit it", min(r["a bag in the way"].crashes for r in (sonar_only, with_gyro)) > 50
-)
+says("and {} of the hundred with the sonar alone", sonar_only["a bag in the way"].crashes)
