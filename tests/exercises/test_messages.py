@@ -102,6 +102,7 @@ def test_check_shows_a_remark_once_and_it_costs_nothing(right, warning, monkeypa
         require(answer, "No.")
 
     monkeypatch.setattr(checking, "find", lambda id: made_of(part, part))
+    monkeypatch.setattr(checking, "checks_file", lambda lesson: {checking.DIGEST: "made up"})
     for name in ("PYTEST_VERSION", "PYTEST_CURRENT_TEST"):
         monkeypatch.delenv(name)
     note = check("99.1", right)

@@ -74,9 +74,9 @@ def test_the_button_works_straight_after_a_push(board, naive):
 @pytest.mark.parametrize("primitives", [(), ("wall", "range", "arc", "ramp")])
 def test_it_never_drives_forward_under_8_cm_and_turns_away(board, primitives):
     table = always(0, GridWorld("S . .\n. . .\n. . G", primitives=primitives, max_steps=12))
-    # With wall checks it speeds up after the first, which would have made it stop in time.
-    fast = Event(at_s=1.7, speed=1.25) if primitives else Event(speed=1.12)
-    ready(board, table, Robot(lag_ms=70, reading_ms=20), fast)
+    # Wall checks would make a fast robot stop in time, so that one meets a ball by the wall.
+    ball = Event(at_s=2.5, ball_radius_cm=5, ball_x_cm=73, ball_y_cm=12.5)
+    ready(board, table, Robot(lag_ms=70, reading_ms=20), ball if primitives else Event(speed=1.12))
     on_board(board, RUN)
     pings, forward, halts = [], False, 0
     for what, ms, first, second in board.control("history"):
