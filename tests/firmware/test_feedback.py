@@ -123,13 +123,12 @@ def test_the_gyros_registers_follow_its_data_sheet():
 
 
 @pytest.mark.slow
-def test_a_gyro_carries_a_robot_whose_battery_has_faded():
+def test_wall_checks_carry_a_robot_whose_battery_has_faded():
     table, tired = train_robust(), [replace(r, battery_drift=-0.15) for r in Twin().draw(60)]
-    rates = [
-        evaluate(table, Twin(robots=tired, calibration="measured", **k), 60).success_rate
-        for k in ({}, GYRO)
-    ]
-    assert rates[0] < 0.2 and rates[1] > 0.95
+    twin = Twin(robots=tired, calibration="measured", day="same")
+    assert evaluate(table.using(primitives=()), twin, 60).success_rate < 0.2
+    assert evaluate(table, twin, 60).success_rate > 0.8
+    assert evaluate(table, twin.but(**GYRO), 60).success_rate > 0.95
 
 
 @pytest.mark.slow

@@ -122,15 +122,20 @@ def test_a_box_stops_the_robot_and_counts_as_a_crash():
 
 @pytest.mark.slow
 def test_one_pass_in_fast_decay_fails_on_mujoco_and_iterating_in_slow_decay_cures_it():
-    table = train_robust()
+    table = train_robust().using(primitives=())  # wall checks would make up for much of it
     assert (
         evaluate(
-            table, Twin(calibration="one pass", decay="fast", scale={"friction": 0})
+            table, Twin(day="same", calibration="one pass", decay="fast", scale={"friction": 0})
         ).success_rate
         > 0.95
     )
-    assert evaluate(table, MujocoTwin(calibration="one pass", decay="fast"), 15).success_rate < 0.6
-    assert evaluate(table, MujocoTwin(calibration="measured"), 15).success_rate > 0.9
+    assert (
+        evaluate(
+            table, MujocoTwin(day="same", calibration="one pass", decay="fast"), 15
+        ).success_rate
+        < 0.6
+    )
+    assert evaluate(table, MujocoTwin(day="same", calibration="measured"), 15).success_rate > 0.9
 
 
 @pytest.mark.parametrize(
