@@ -147,8 +147,8 @@ def _validated(table: QTable, world: Twin, seed: int) -> float:
 
 def _learned(world: Twin, seed: int) -> QTable:
     task = world.task
-    if task == "goal":  # on other days, dead reckoning arrives too seldom to learn from
-        world = world.but(day="same")
+    # On other days, dead reckoning arrives too seldom to learn from, and a roamer learns to stand.
+    world = world.but(day="same")
     trials = [world]
     if world.description.random_rooms:  # some that roam well there get boxed in by the classic maze
         trials.append(world.but(maze=None))
