@@ -114,3 +114,10 @@ def diagnose(steps: np.recarray, events: Sequence[str], ending: str) -> list[Fin
         words = f"Its last row has {ending!r} where its ending should be. Fetch the log again."
         found.insert(0, Finding(words))
     return [finding for finding in found if finding]
+
+
+def board_named(simulated: bool | None) -> str:
+    """Where a logged run took place. None means that its log no longer says."""
+    if simulated is None:
+        return "an unknown board (perhaps simulated)"
+    return "the virtual Pico (simulated)" if simulated else "a Pico"

@@ -13,6 +13,7 @@ import numpy as np
 from course_lib import files
 from course_lib.display import Pictured
 from course_lib.learning.runs import Run
+from course_lib.pico.diagnosis import board_named
 from course_lib.refusals import InputError
 from firmware.brain.pilot import LINE, MAX_LINES
 
@@ -46,9 +47,7 @@ class DutyRun(Pictured):
 
     @property
     def source(self) -> str:
-        if self.simulated is None:
-            return "an unknown board (perhaps simulated)"
-        return "the virtual Pico (simulated)" if self.simulated else "a Pico"
+        return board_named(self.simulated)
 
     @property
     def findings(self) -> list[str]:

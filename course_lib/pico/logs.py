@@ -14,7 +14,7 @@ from course_lib import files
 from course_lib.arguments import one_of
 from course_lib.display import Pictured
 from course_lib.learning.runs import Run, columns
-from course_lib.pico.diagnosis import ENDINGS, diagnose
+from course_lib.pico.diagnosis import ENDINGS, board_named, diagnose
 from course_lib.pico.duty_logs import DutyLog, parse_duties
 from course_lib.refusals import InputError
 from firmware.brain.controller import ACTIONS, HEADINGS
@@ -47,9 +47,7 @@ class LoggedRun(Pictured):
 
     @property
     def source(self) -> str:
-        if self.simulated is None:
-            return "an unknown board (perhaps simulated)"
-        return "the virtual Pico (simulated)" if self.simulated else "a Pico"
+        return board_named(self.simulated)
 
     @property
     def findings(self) -> list[str]:
